@@ -59,7 +59,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-/// A bound on the chance that any statistical test flags honest play. docs/audit.md has the sum.
+/// A bound on the chance that any statistical test flags honest play. docs/statistics.md has the sum.
 pub const FALSE_FLAG_RATE: f64 = 0.016;
 
 /// What an audit measured.
@@ -165,7 +165,7 @@ pub fn audit(
     let seed_order = times::check_seed_order(epochs, checks);
     against_plan::check(history, epochs, survey, request, &documents, options, checks)?;
     let returns = returns::check(&players, &claims, &plan, request, checks)?;
-    let picked_seeds = picked_seeds::check(epochs, &players, survey, request, checks);
+    let picked_seeds = picked_seeds::check(verified, &players, survey, request, checks);
     request.progress.end();
     let totals = luck::assess(epochs, &survey.by_currency, &players);
     let figures = survey.figures();

@@ -5,11 +5,17 @@ use crate::game::Bet;
 use crate::settings::Table;
 use crate::verify::ResolvedEpoch;
 
-pub struct Players<'a>(pub Vec<Player<'a>>);
+pub struct Players<'a> {
+    pub all: Vec<Player<'a>>,
+    /// Whether the input has more tables than these.
+    pub lacks_tables: bool,
+}
 
 impl<'a> Players<'a> {
-    /// No single casino has more tables than this, so any further ones get no player.
-    const MOST: usize = 8;
+    /// Each table's exact return takes some milliseconds, and a file could declare any number.
+    pub const MOST: usize = 200;
+    /// Each table's simulations take some seconds.
+    pub const MOST_SIMULATED: usize = 8;
 
     /// With no `strategy`, blackjack is played by the table's basic strategy.
     pub fn new(
@@ -17,16 +23,21 @@ impl<'a> Players<'a> {
         bets_at: impl Fn(&Table) -> Vec<Option<Bet>>,
         strategy: Option<&Strategy>,
     ) -> Self {
-        let mut players = Self(Vec::new());
+        let mut players = Self { all: Vec::new(), lacks_tables: false };
         for table in epochs.iter().map(|epoch| &*epoch.table) {
-            if players.at(table).is_some() || players.0.len() == Self::MOST {
+            if players.at(table).is_some() {
                 continue;
             }
             let bets = bets_at(table);
-            if !bets.is_empty() {
-                let basic = Strategy::basic(&table.rules);
-                players.0.push(Player::new(table, &bets, strategy.unwrap_or(&basic)));
+            if bets.is_empty() {
+                continue;
             }
+            if players.all.len() == Self::MOST {
+                players.lacks_tables = true;
+                break;
+            }
+            let basic = Strategy::basic(&table.rules);
+            players.all.push(Player::new(table, &bets, strategy.unwrap_or(&basic)));
         }
         players
     }
@@ -36,6 +47,8 @@ impl<'a> Players<'a> {
             (&one.scheme, one.rules, &one.pays, one.burn, one.cut)
                 == (&table.scheme, table.rules, &table.pays, table.burn, table.cut)
         };
-        self.0.iter().find(|player| std::ptr::eq(player.table, table) || plays_alike(player.table))
+        self.all
+            .iter()
+            .find(|player| std::ptr::eq(player.table, table) || plays_alike(player.table))
     }
 }

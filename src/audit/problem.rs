@@ -79,6 +79,7 @@ pub enum AuditProblem {
     NoClaim,
     ShuffleIsNotUniform,
     Quick,
+    TableNotSimulated,
     TooFewRounds,
     /// The chance that the pooled screen catches a return that is 10 points short.
     TooLittlePower(f64),
@@ -100,6 +101,9 @@ pub enum AuditProblem {
     OriginalNotGiven,
     OriginalNotRead,
     PaytableLacks(Key),
+    TooManyTables,
+    /// The screens tripped, but the losing rounds of an honest house would trip them too.
+    PickedAmongGaps(Vec<Screen>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -192,7 +196,7 @@ impl Problem for AuditProblem {
             NoTimesOfSeeds => "seed-times-not-given",
             NoClaim => "claim-not-given",
             ShuffleIsNotUniform => "claim-unconfirmed",
-            Quick => "simulations-left-out",
+            Quick | TableNotSimulated => "simulations-left-out",
             TooFewRounds | TooLittlePower(_) => "rounds-too-few",
             CardsAreWrong => "after-mismatch",
             MayBeUnderWay => "capture-unfinished",
@@ -201,6 +205,8 @@ impl Problem for AuditProblem {
             PhaseWithoutStakes(_) => "stake-not-given",
             OriginalNotGiven | OriginalNotRead => "original-unchecked",
             PaytableLacks(_) => "paytable-incomplete",
+            TooManyTables => "tables-too-many",
+            PickedAmongGaps(_) => "seeds-look-picked-among-gaps",
             CardOdds(problem) => problem.code(),
             LiveTest(test) => test.code(),
         }
@@ -220,6 +226,7 @@ impl Problem for AuditProblem {
             | NoClaim
             | ShuffleIsNotUniform
             | Quick
+            | TableNotSimulated
             | TooFewRounds
             | TooLittlePower(_)
             | CardsAreWrong => Verdict::Pass,
@@ -230,6 +237,8 @@ impl Problem for AuditProblem {
             | PhaseWithoutStakes(_)
             | OriginalNotGiven
             | OriginalNotRead
+            | TooManyTables
+            | PickedAmongGaps(_)
             | PaytableLacks(_) => Verdict::Incomplete,
             ClientSeedIgnored
             | CommitmentSeenLate { .. }

@@ -69,13 +69,21 @@ pub(super) fn check(
     checks: &mut AuditChecks,
 ) -> Result<Vec<Return>> {
     let mut returns = Vec::new();
-    for player in &players.0 {
+    if players.lacks_tables {
+        checks.record_overall(Check::Claim, AuditProblem::TooManyTables);
+    }
+    for (at, player) in players.all.iter().enumerate() {
         let mut rows: Vec<Return> =
             player.bets.iter().map(|bet| row(bet, player, players, claims, checks)).collect();
         if rows.iter().all(|row| row.claim.is_none()) {
             checks.record_overall(Check::Claim, AuditProblem::NoClaim);
         }
-        add_simulations(&mut rows, player, plan, request, checks)?;
+        if at < Players::MOST_SIMULATED {
+            add_simulations(&mut rows, player, plan, request, checks)?;
+        } else {
+            checks.record_overall(Check::FairRounds, AuditProblem::TableNotSimulated);
+            checks.record_overall(Check::RealShoes, AuditProblem::TableNotSimulated);
+        }
         returns.append(&mut rows);
     }
     Ok(returns)
@@ -133,7 +141,7 @@ pub struct LosingBet {
 /// The bets on which the house loses, of those that were played or that the profile states.
 pub(super) fn losing_bets(players: &Players) -> Vec<LosingBet> {
     let mut losing: Vec<LosingBet> = Vec::new();
-    for Player { table, bets, .. } in &players.0 {
+    for Player { table, bets, .. } in &players.all {
         let is_assumed = |key| table.origin(key) == Origin::Assumed;
         let has_assumed_price = |bet| Key::prices_of_wins(bet).any(is_assumed);
         let stated = table.pays.bets().filter(|&bet| !has_assumed_price(bet));

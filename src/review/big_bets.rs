@@ -1,4 +1,4 @@
-//! Whether big bets lose more often than fair cards allow. docs/review.md has the method.
+//! Whether big bets lose more often than fair cards allow. docs/statistics.md has the method.
 //!
 //! Players choose a bet from earlier results, so the hands above some size are no fair sample, and a
 //! binomial test of them is not valid. Instead an imaginary sceptic bets at fair odds that each such

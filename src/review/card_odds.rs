@@ -1,5 +1,5 @@
 //! The check `card-odds`: whether the recorded cards fall as a fair shoe's do. It needs no seed.
-//! docs/review.md has the method.
+//! docs/statistics.md has the method.
 
 use super::big_bets::{BetSize, BigBets};
 use super::card_counts::{

@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// A smaller cost is the solver's rounding, and no mistake.
 const LEAST_COST: f64 = 1e-9;
-/// Boxes face one dealer, so they win and lose together. docs/review.md says how this was measured.
+/// Boxes face one dealer, so they win and lose together. docs/statistics.md says how this was measured.
 const BOXES_CORRELATE: f64 = 0.37;
 
 /// Per unit staked.

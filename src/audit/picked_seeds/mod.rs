@@ -24,7 +24,7 @@ use crate::game::{Amount, Fraction, to_f64};
 use crate::progress::{Progress, Stage};
 use crate::record::Net;
 use crate::verdict::Check;
-use crate::verify::ResolvedEpoch;
+use crate::verify::Verified;
 use power::powers;
 use rayon::prelude::*;
 use schemars::JsonSchema;
@@ -132,7 +132,7 @@ impl PickedSeeds {
 }
 
 pub(super) fn check(
-    epochs: &[ResolvedEpoch],
+    verified: &Verified,
     players: &Players,
     survey: &Survey,
     request: &AuditRequest,
@@ -143,9 +143,11 @@ pub(super) fn check(
         return None;
     }
     let stakes = survey.staked.in_first_stakes();
-    let screened = screen(&served(epochs, players, &stakes), request.progress)?;
+    let screened = screen(&served(&verified.epochs, players, &stakes), request.progress)?;
     let (tripped, power) = (screened.tripped(), greatest(&screened.power));
-    if !tripped.is_empty() {
+    if !tripped.is_empty() && !verified.tally().gaps.is_empty() {
+        checks.record_overall(Check::PickedSeeds, AuditProblem::PickedAmongGaps(tripped));
+    } else if !tripped.is_empty() {
         checks.record_overall(Check::PickedSeeds, AuditProblem::PickedSeeds(tripped));
     } else if power < LEAST_POWER {
         checks.record_overall(Check::PickedSeeds, AuditProblem::TooLittlePower(power));

@@ -5,7 +5,7 @@ use super::{Wording, card_odds, claim, draw_bias, listed, say};
 use crate::analysis::Gate;
 use crate::audit::picked_seeds::{LEAST_POWER, Power, greatest};
 use crate::audit::{
-    AuditProblem, Claimant, HashOf, PhaseFault, Planned, Screen, times_placed_name,
+    AuditProblem, Claimant, HashOf, PhaseFault, Planned, Players, Screen, times_placed_name,
 };
 use crate::audit::{Audited, PickedSeeds, PredictableSeeds, Return, Simulated, Totals};
 use crate::fix::UserOption;
@@ -97,11 +97,20 @@ pub fn word(problem: &AuditProblem) -> Wording {
             "the seeds look picked against the player: {}",
             joined(tripped.iter().map(screen), ", and ")
         )),
+        PickedAmongGaps(tripped) => say(format!(
+            "these rounds went unusually badly for the player, but rounds are missing, and the losing rounds of a fair casino would look the same: {}; audit the whole history",
+            joined(tripped.iter().map(screen), ", and ")
+        )),
+        TooManyTables => say(format!(
+            "the rounds are from more than {} tables with different rules or payouts, and only that many had their returns checked; audit the rest separately",
+            Players::MOST
+        )),
+        TableNotSimulated => say(format!("only the first {} tables are simulated", Players::MOST_SIMULATED)),
 
         NoPlan => say("no plan was given"),
         PlanIsSilent => say("the plan does not say"),
-        ExcerptOfPlan => say("the input is an excerpt, and holds less than the plan"),
-        MayBeUnderWay => say("the capture holds less than the plan, and its last seed is not revealed, so it may still be under way; run the same capture command to carry on"),
+        ExcerptOfPlan => say("the input is an excerpt, and has less than the plan"),
+        MayBeUnderWay => say("the capture has less than the plan, and its last seed is not revealed, so it may still be under way; run the same capture command to carry on"),
         GapAmongPhases => say("a known gap lies in an epoch of several phases, and may belong to either"),
         RoundsWereMissed => say("the recorder says that it missed some rounds"),
         CommitmentNotShownFirst => say("the table showed no commitment until it had the client seed"),
@@ -345,8 +354,8 @@ pub fn claim_outcome(figures: &Return) -> &'static str {
     match (&figures.claimed, figures.claim_verdict) {
         (None, _) => "no claim",
         (_, None) => "not confirmed",
-        (Some((_, Claimant::Records)), Some(Verdict::Pass)) => "nominal, holds",
-        (_, Some(Verdict::Pass)) => "holds",
+        (Some((_, Claimant::Records)), Some(Verdict::Pass)) => "nominal, confirmed",
+        (_, Some(Verdict::Pass)) => "confirmed",
         (_, Some(_)) => "overstated",
     }
 }

@@ -83,7 +83,7 @@ fn changes(changes: &Changes) -> String {
         format!("{} fixed", changes.fixed.len()),
         format!("{} still open", changes.open.len() - untested),
     ];
-    parts.extend((untested > 0).then(|| format!("{untested} not tested again")));
+    parts.extend((untested > 0).then(|| format!("{untested} not retested")));
     parts.push(format!("{} new", changes.new.len()));
     let settings = match changes.settings.len() {
         0 => "No rule or price has changed".into(),

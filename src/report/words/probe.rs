@@ -15,7 +15,7 @@ pub const NOT_PROVEN: [&str; 4] = [
     "that the table treats other accounts, or higher stakes, as it treated this one",
 ];
 
-pub const ANSWERS_IN_TURN: &str = "Every answer came in the order asked. If the adapter holds a request until the last is answered, no race was run.";
+pub const ANSWERS_IN_TURN: &str = "Every answer came in the order asked. If the adapter waits for each answer before it sends the next request, the requests never raced.";
 const MAY_BE_THE_ADAPTERS: &str = "The table was seen only through the adapter, so rule out a slip there before you report a finding.";
 
 pub fn opening(report: &Report, part: &ProbePart) -> Vec<String> {
@@ -42,7 +42,7 @@ pub fn opening(report: &Report, part: &ProbePart) -> Vec<String> {
     }
     if passed + skipped < all {
         lines.push(format!(
-            "{passed} passed, {skipped} do not apply, and {open} could not be run or judged."
+            "{passed} passed, {skipped} did not apply, and {open} could not be run or judged."
         ));
     }
     lines.extend(

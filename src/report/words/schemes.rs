@@ -92,6 +92,6 @@ pub fn found_rules(rules: &[FoundRule]) -> Vec<String> {
             .filter(|(_, list)| !list.is_empty())
             .map(|(lead, list)| format!("{lead}: {list}.")),
     );
-    lines.push("These are the rules that the table plays, and a check holds it to them. Correct any that the casino publishes otherwise, and the check will report the difference.".into());
+    lines.push("These are the rules that the table really used, mistakes included. Change them to the rules that the casino publishes, so that a check reports any difference.".into());
     lines
 }

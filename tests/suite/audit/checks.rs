@@ -411,3 +411,16 @@ fn a_phase_is_not_guessed_for_a_gap_or_a_merged_record() {
         .fails("plan-phases", "plan-count-differs")
         .mentions("4 rounds");
 }
+
+#[test]
+fn a_claim_is_tested_at_the_ninth_table_too() {
+    let table = |seed: u64, flags: String| {
+        with(&deal("v1", seed, &flags), json!({"account": format!("player {seed}")}))
+    };
+    let mut tables = Vec::from_iter((1..=8).map(|decks| table(decks, format!("--decks {decks}"))));
+    let audit = |tables: &[Value]| check("audit --quick --claim 99.4%", &json!(tables));
+    audit(&tables).has("claim", "pass");
+    // Blackjack at 6:5 costs about 1.4 points.
+    tables.push(table(9, "--rule blackjack_pays=6:5".into()));
+    audit(&tables).is("overstated");
+}

@@ -253,6 +253,14 @@ fn a_house_that_picks_its_seeds_only_against_high_stakes_on_another_bet_is_flagg
 }
 
 #[test]
+fn the_losing_rounds_of_an_honest_house_are_not_called_picked_seeds() {
+    let mut excerpt = deal("stake", 1, "--shoes 400 --stake 1");
+    rounds(&mut excerpt).retain(|round| round["payout"] == "0");
+    let result = audited(&excerpt, SMALL_SIMULATIONS, "--allow-gaps");
+    result.is("incomplete").lists("seeds-look-picked-among-gaps");
+}
+
+#[test]
 fn a_screen_with_next_to_no_power_says_so() {
     let result = audited(&deal("stake", 1, "--shoes 30"), SMALL_SIMULATIONS, "");
     result

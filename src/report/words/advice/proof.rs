@@ -21,6 +21,22 @@ pub const ADVICE: &[Advice] = &[
         fix: "The auditor uses the file that was agreed, or pins the new one and says why it changed.",
     },
     Advice {
+        codes: &["tables-too-many"],
+        title: "Some tables' returns were not checked",
+        severity: Low,
+        cost: "No money is shown to be lost. An overstated return at one of those tables would go unseen.",
+        repeat: "Count the different sets of rules and payouts in the records.",
+        fix: "The auditor splits the records, and audits each part.",
+    },
+    Advice {
+        codes: &["seeds-look-picked-among-gaps"],
+        title: "The rounds went unusually badly, but some are missing",
+        severity: Medium,
+        cost: "No money is shown to be lost. Either the casino picked its seeds, or the missing rounds are the ones that won.",
+        repeat: "Audit the same seed pairs with all of their rounds.",
+        fix: "The casino supplies the missing rounds.",
+    },
+    Advice {
         codes: &["original-unchecked"],
         title: "The original file was not compared",
         severity: Low,
