@@ -80,9 +80,11 @@ pub fn position_of(text: &str, words: &[&str]) -> Result<usize, Invalid> {
     let fold =
         |byte: u8| if matches!(byte, b'-' | b' ') { b'_' } else { byte.to_ascii_lowercase() };
     let same = |word: &&str| word.bytes().map(fold).eq(text.trim().bytes().map(fold));
-    words.iter().position(same).ok_or_else(|| {
-        Invalid::new(format!("{} is not one of: {}", quoted(text), words.join(", ")))
-    })
+    words.iter().position(same).ok_or_else(|| not_one_of(text, words))
+}
+
+pub fn not_one_of(text: &str, words: &[&str]) -> Invalid {
+    Invalid::new(format!("{} is not one of: {}", quoted(text), words.join(", ")))
 }
 
 /// The known name that `text` is probably a misspelling of.

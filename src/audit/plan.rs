@@ -7,7 +7,7 @@ use super::survey::figure_names;
 use crate::core::{ClientSeed, Commitment, Nonce, ServerSeed};
 use crate::game::Amount;
 use crate::profile::{DottedValue, dotted_values, fault_at, texts};
-use crate::record::{Text, Whole};
+use crate::record::{Text, Whole, misspelt_key};
 use crate::text::{Invalid, grouped, position_of, printable, unknown};
 use crate::verify::{KnownGap, NoncePlan};
 use serde::Deserialize;
@@ -222,11 +222,8 @@ fn add_gap(gap: PlannedGap, gaps: &mut Vec<KnownGap>) -> Result<(), Invalid> {
 
 /// Rewords those of serde's messages that do not say how to fix a TOML file.
 fn cause(message: &str) -> Invalid {
-    let misspelt = message.strip_prefix("unknown field `");
-    match misspelt.and_then(|rest| rest.rsplit_once("`, expected ")) {
-        Some((key, known)) => {
-            unknown("key", key, &known.split('`').skip(1).step_by(2).collect::<Vec<_>>())
-        }
+    match misspelt_key(message) {
+        Some(invalid) => invalid,
         None if message.ends_with("expected a map") => Invalid::new("write it as a [section]"),
         None if message.ends_with("expected a sequence") => {
             Invalid::new("put each item under a heading in double brackets, such as [[gaps]]")

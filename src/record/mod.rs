@@ -44,7 +44,7 @@ pub use import::read::{Input, other_file, previews};
 pub use import::sheet::{ColumnPreview, SheetFaults, TablePreview};
 pub use import::text::read_text;
 pub use json::cards::one_card;
-pub use json::errors::{parse_json, try_parse_json};
+pub use json::errors::{misspelt_key, parse_json, try_parse_json};
 pub use json::fields::{Fields, ObjectOf, Unique};
 pub use json::lists::List;
 pub use json::opaque::OpaqueJson;

@@ -3,7 +3,7 @@
 use super::{is_among, look_up, words_of};
 use crate::game::blackjack::Action;
 use crate::record::limits;
-use crate::text::{Invalid, quoted};
+use crate::text::{Invalid, not_one_of};
 use std::str::FromStr;
 
 const ACTIONS: [(Action, &str); 8] = [
@@ -95,8 +95,7 @@ fn run_together(word: &str) -> Option<Vec<Action>> {
 
 fn unknown(text: &str) -> Invalid {
     Invalid::new(format!(
-        "{} is not one of: {}; or write H for hit, S for stand, D for double and P for split",
-        quoted(text),
-        Action::WORDS.join(", ")
+        "{}; or write H for hit, S for stand, D for double and P for split",
+        not_one_of(text, Action::WORDS)
     ))
 }

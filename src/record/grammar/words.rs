@@ -4,7 +4,7 @@ use super::{is_among, look_up, words_of};
 use crate::game::Bet;
 use crate::game::baccarat::Winner;
 use crate::record::Reported;
-use crate::text::{Invalid, quoted};
+use crate::text::{Invalid, not_one_of};
 use std::str::FromStr;
 
 /// Phrases are looked up with their spaces taken out.
@@ -33,10 +33,6 @@ const TRUTHS: [(bool, &str); 2] =
 
 fn phrase(text: &str) -> String {
     words_of(text).concat()
-}
-
-fn not_one_of(text: &str, words: &[&str]) -> Invalid {
-    Invalid::new(format!("{} is not one of: {}", quoted(text), words.join(", ")))
 }
 
 /// How a hand or a bet ended, such as `W`, `Lost` or `Win (dealer bust)`.

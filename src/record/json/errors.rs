@@ -17,7 +17,6 @@ pub fn cause(error: &serde_json::Error) -> String {
     let whole = error.to_string();
     let position = format!(" at line {} column {}", error.line(), error.column());
     let text = whole.strip_suffix(&position).unwrap_or(&whole);
-    let unknown_field = || text.strip_prefix("unknown field `")?.rsplit_once("`, expected ");
     match error.classify() {
         Category::Eof => "the JSON is cut off here; download or copy the whole file again".into(),
         Category::Syntax => format!("this is not valid JSON ({text}); fix it here or just before"),
@@ -25,15 +24,18 @@ pub fn cause(error: &serde_json::Error) -> String {
             "PowerShell has flattened this value; save the file again with ConvertTo-Json -Depth 10"
                 .into()
         }
-        _ => match unknown_field() {
-            Some((key, known)) => {
-                unknown("key", key, &known.split('`').skip(1).step_by(2).collect::<Vec<_>>())
-                    .message
-            }
+        _ => match misspelt_key(text) {
+            Some(invalid) => invalid.message,
             None => printable(&text.chars().take(600).collect::<String>())
                 .replace("duplicate field", "duplicate key"),
         },
     }
+}
+
+/// Rewords serde's message about an unknown field, which is the same for JSON and TOML.
+pub fn misspelt_key(message: &str) -> Option<Invalid> {
+    let (key, known) = message.strip_prefix("unknown field `")?.rsplit_once("`, expected ")?;
+    Some(unknown("key", key, &known.split('`').skip(1).step_by(2).collect::<Vec<_>>()))
 }
 
 pub fn over_limit<E: serde::de::Error>(what: &str, most: usize, unit: &str) -> E {
