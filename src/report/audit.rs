@@ -16,7 +16,7 @@ use crate::audit::{AuditChecks, Audited, Cause, Document, Role, Survey};
 use crate::diagnose::Diagnosis;
 use crate::game::Game;
 use crate::record::{History, Time, typed};
-use crate::settings::Unfairness;
+use crate::settings::{Table, Unfairness};
 use crate::text::{printable, without_folders};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{ResolvedEpoch, Tally, Verified};
@@ -162,16 +162,21 @@ fn causes_of(
 
 /// If several tables have a setting, the first table's value is given.
 fn all_settings(epochs: &[ResolvedEpoch]) -> Map<String, Value> {
-    let (mut settings, mut games) = (Map::new(), Vec::new());
-    for table in epochs.iter().map(|epoch| &epoch.table) {
-        if !games.contains(&table.game) {
-            games.push(table.game);
-            for setting in table.all() {
-                settings.entry(setting.key.to_string()).or_insert_with(|| typed(&setting.value));
-            }
-        }
+    let mut settings = Map::new();
+    for setting in first_table_of_each_game(epochs).into_iter().flat_map(|table| table.all()) {
+        settings.entry(setting.key.to_string()).or_insert_with(|| typed(&setting.value));
     }
     settings
+}
+
+fn first_table_of_each_game<'a>(epochs: &'a [ResolvedEpoch]) -> Vec<&'a Table> {
+    let mut tables: Vec<&Table> = Vec::new();
+    for table in epochs.iter().map(|epoch| &*epoch.table) {
+        if tables.iter().all(|known| known.game != table.game) {
+            tables.push(table);
+        }
+    }
+    tables
 }
 
 fn check_rows(
@@ -244,18 +249,12 @@ fn short_names(history: &History, documents: &mut [Document]) -> HashMap<String,
 }
 
 fn described(epochs: &[ResolvedEpoch]) -> Vec<Described> {
-    let mut tables: Vec<Described> = Vec::new();
-    for table in epochs.iter().map(|epoch| &epoch.table) {
-        if tables.iter().all(|known| known.game != table.game) {
-            let (game, profile) = (table.game, table.profile.clone());
-            tables.push(Described {
-                game,
-                profile,
-                rules: rules(table),
-                algorithm: algorithm(table),
-                is_unfair: Unfairness::of(table).is_some(),
-            });
-        }
-    }
-    tables
+    let describe = |table: &Table| Described {
+        game: table.game,
+        profile: table.profile.clone(),
+        rules: rules(table),
+        algorithm: algorithm(table),
+        is_unfair: Unfairness::of(table).is_some(),
+    };
+    first_table_of_each_game(epochs).into_iter().map(describe).collect()
 }

@@ -74,7 +74,7 @@ fn of_rounds(failures: &[LiveFailure], groups: &[FindingGroup]) -> Vec<Cause> {
         flag if flag.verdict == Verdict::Flag => !has_bad_seeds || flag.check == Check::Shuffle,
         first => blamed().any(|(row, ..)| row.kind() == first.kind()),
     };
-    let place = |row: &FindingRow| joined(&row.whereabouts, ", ");
+    let place = FindingRow::place_without_file;
     let mut causes = causes::of_groups(groups.iter().filter(is_own_cause), "the probe", place);
     for (row, test, provoked_by) in blamed() {
         let Some(at) = causes::index_of(row, &causes) else { continue };

@@ -1,7 +1,7 @@
 //! What a player can do about a result.
 
 use super::result::Report;
-use super::rows::{FindingRow, NextStep, Status};
+use super::rows::{FindingRow, NextStep};
 use super::support_message::message;
 use crate::diagnose::Diagnosis;
 use crate::fix::{Fix, UserOption};
@@ -47,9 +47,7 @@ fn next_steps(report: &Report, diagnosis: &Diagnosis) -> Vec<NextStep> {
     }
     let is_flagged =
         |check| report.findings.iter().any(|it| it.check == check && it.verdict == Verdict::Flag);
-    if is_flagged(Check::CardOdds)
-        && report.check(Check::Cards).is_some_and(|row| row.status == Status::Pass)
-    {
+    if is_flagged(Check::CardOdds) && report.do_cards_match() {
         steps.push(step("The casino may have picked its server seed to suit. If you play on, set a client seed of your own after you have seen the hashed server seed.", Vec::new()));
     }
     if is_flagged(Check::CardOdds) && report.coverage.cards.checked == 0 {

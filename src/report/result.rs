@@ -7,7 +7,7 @@ use super::hand_list::HandList;
 use super::parts::{AuditPart, ProbeFigures, Proof};
 use super::rows::{
     AccountRow, CheckRow, Coverage, EpochRow, FindingRow, GapRow, HintRow, NextStep, Owed,
-    QuestionRow,
+    QuestionRow, Status,
 };
 use crate::audit::Cause;
 use crate::fix::Fix;
@@ -154,6 +154,11 @@ impl Report {
 
     pub fn check(&self, id: Check) -> Option<&CheckRow> {
         self.checks.iter().find(|row| row.id == id)
+    }
+
+    /// Whether some cards were checked, and no card failed or is in doubt.
+    pub fn do_cards_match(&self) -> bool {
+        self.check(Check::Cards).is_some_and(|row| row.status == Status::Pass)
     }
 
     /// Whether this fix answers one of the questions, which show it.

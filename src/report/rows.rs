@@ -353,6 +353,11 @@ impl FindingRow {
         (check.clone(), *verdict, *rule, *code, bet.clone(), live.clone(), impact.is_harmless)
     }
 
+    /// The finding's location in words, for a page that must name no file.
+    pub fn place_without_file(&self) -> String {
+        self.whereabouts.join(", ")
+    }
+
     /// The finding's location in words.
     pub fn place_in_input(&self) -> String {
         let sheet = self.sheet.as_ref().map(|sheet| format!("sheet {}", quoted(sheet)));

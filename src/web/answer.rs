@@ -10,9 +10,11 @@ use crate::fix::UserOption;
 use crate::form::values::LOADED_PROFILE;
 use crate::form::{FieldError, FormValues, field_label, link};
 use crate::record::{TablePreview, to_json};
-use crate::report::html::{accounts, banner, checks, findings, notes, proof, review, settings};
+use crate::report::html::{
+    accounts, banner, checks, findings, notes, preformatted, proof, review, settings,
+};
 use crate::report::words::{self, listed, sentence};
-use crate::report::{HandList, Proof, Report, Status, html};
+use crate::report::{HandList, Proof, Report, html};
 use crate::text::{joined, printable};
 use crate::verdict::{Check, Verdict};
 use anyhow::{Context, Error, Result};
@@ -126,8 +128,7 @@ impl PageAnswer {
         };
         let needs_form =
             values.is_for_hand() && report.counts.rounds == 0 && report.verdict != Verdict::Fail;
-        let do_cards_match =
-            report.check(Check::Cards).is_some_and(|row| row.status == Status::Pass);
+        let do_cards_match = report.do_cards_match();
         let answer =
             Self { word: report.verdict.word(), needs_form, do_cards_match, ..Self::default() }
                 .with("status", banner(report.verdict.word(), report.verdict.word(), &lines))
@@ -155,7 +156,7 @@ impl PageAnswer {
         let detail = html! {
             p.buttons { (checks_with("Check with this profile", values, &with_match(values, best))) (saves("Save the profile", PROFILE_FILE)) }
             p.faint { "The profile says how this casino deals. Drop the saved file here next time, with other hands." }
-            details.more { summary { "Advanced: the profile" } pre { @for line in best.definition.lines() { (printable(line)) "\n" } } }
+            details.more { summary { "Advanced: the profile" } (preformatted(best.definition.lines())) }
         };
         status("found").with("detail", detail).saving(PROFILE_FILE, Some(best.definition.clone()))
     }

@@ -11,6 +11,7 @@ use crate::fix::UserOption::{self, *};
 use crate::form::values::{LOADED_PROFILE, RECORD, field_of, loaded_profile};
 use crate::form::{self, FormValues, PASTED_TEXT};
 use crate::record::Answers;
+use crate::report::html::preformatted;
 use crate::report::words::questions;
 use crate::report::words::settings::clause;
 use crate::settings::SettingChange;
@@ -165,7 +166,7 @@ pub fn advanced(fields: &FormFields, options: &[UserOption], more: Markup) -> Ma
             summary { "Advanced" }
             p.buttons { (picks("Load a profile file", "profile-file")) }
             @if let Some(text) = fields.values.field(form::values::PROFILE_TEXT).filter(|_| fields.values.get(Profile) == Some(LOADED_PROFILE)) {
-                pre { @for line in text.lines() { (printable(line)) "\n" } }
+                (preformatted(text.lines()))
             }
             @for &option in options.iter().chain(&answers) { (fields.of(option)) }
             (more)

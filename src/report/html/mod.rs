@@ -114,7 +114,11 @@ fn finding(finding: &FindingRow, place: &str) -> Markup {
 
 fn exchanges(check: &CheckRow) -> Markup {
     let lines = check.exchange_lines();
-    html! { @if !lines.is_empty() { pre { @for line in &lines { (printable(line)) "\n" } } } }
+    html! { @if !lines.is_empty() { (preformatted(&lines)) } }
+}
+
+pub fn preformatted(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Markup {
+    html! { pre { @for line in lines { (printable(line.as_ref())) "\n" } } }
 }
 
 /// Leaves out the hints' commands, which can contain paths and other seeds.

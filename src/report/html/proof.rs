@@ -1,7 +1,7 @@
 //! The proof page, to send to others. It names no file, and can be followed without this program.
 
 use super::rounds::{in_a_row, of_record};
-use super::{checks, findings, frame, hints, notes, settings, verdict};
+use super::{checks, findings, frame, hints, notes, preformatted, settings, verdict};
 use crate::core::End;
 use crate::game::{Game, Seat};
 use crate::record::Header;
@@ -22,7 +22,7 @@ pub fn page(report: &Report, proof: &Proof) -> Markup {
         (verdict(report, &proof.summary))
         (owed(report))
         (super::accounts(report))
-        (findings(report, |finding| finding.whereabouts.join(", ")))
+        (findings(report, |finding| finding.place_without_file()))
         (hints(report))
         (message(proof))
         (rounds(report, proof))
@@ -37,7 +37,7 @@ pub fn page(report: &Report, proof: &Proof) -> Markup {
 fn message(proof: &Proof) -> Markup {
     html! {
         h2 { "To paste into a chat or a forum" }
-        pre { @for line in &proof.message { (printable(line)) "\n" } }
+        (preformatted(&proof.message))
     }
 }
 
@@ -139,7 +139,7 @@ fn working(working: &Working, game: Option<Game>, names_pair: bool) -> Markup {
                 "Paste each " code { "printf" } " line into a terminal that has " code { "openssl" } " (and " code { "xxd" } ", if the line uses it). It must print the value after the = sign."
                 details open[working.steps.len() <= LONG] {
                     summary { "The working, in " (counted(working.steps.len(), "line")) }
-                    pre { @for step in &working.steps { (printable(step)) "\n" } }
+                    (preformatted(&working.steps))
                 }
             }
             li {

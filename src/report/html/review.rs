@@ -32,7 +32,7 @@ pub fn page(report: &Report, review: &Review) -> Markup {
         (accounts(report))
         (figures(report, review))
         (details(report, review))
-        (findings(report, |finding| finding.whereabouts.join(", ")))
+        (findings(report, |finding| finding.place_without_file()))
         (hints(report))
         (notes(report))
         (checks(report))
