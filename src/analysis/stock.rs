@@ -14,7 +14,7 @@ pub fn stock_seeds(table: &Table, label: &str) -> Result<(ServerSeed, PublicInpu
     if scheme.has_client_seed() {
         public.client = Some(digits("client")[..32].parse()?);
     }
-    for input in scheme.inputs.iter().filter(|input| input.preset.is_none()) {
+    for input in scheme.required_inputs() {
         let value = match (&scheme.initial_deck, input.name.word()) {
             (Some(form), InitialDeck::INPUT) => form.fresh(&scheme.deck, scheme.size()),
             (_, name) => digits(name),

@@ -2,7 +2,7 @@ use super::Context;
 use super::flags::TableFlags;
 use crate::game::to_f64;
 use crate::profile::{Origin, Profile};
-use crate::record::typed;
+use crate::record::settings_in_json;
 use crate::report::{Page, Tone, settings_text, words};
 use crate::settings::{DrawBias, SettingOverrides, Table, Unfairness};
 use crate::text::joined;
@@ -44,8 +44,7 @@ fn introduce(profile: &Profile, page: &mut Page) {
 }
 
 fn settings(table: &Table, origin: Origin) -> Map<String, Value> {
-    let of_origin = table.all().filter(|setting| setting.origin == origin);
-    of_origin.map(|setting| (setting.key.to_string(), typed(&setting.value))).collect()
+    settings_in_json(table.all().filter(|setting| setting.origin == origin))
 }
 
 impl ProfilesArgs {

@@ -115,6 +115,11 @@ impl Scheme {
         self.deals_from(&Name::Client) || self.commits_to(&Name::Client)
     }
 
+    /// The inputs that the user or a record must give, since they have no default.
+    pub fn required_inputs(&self) -> impl Iterator<Item = &SchemeInput> {
+        self.inputs.iter().filter(|input| input.preset.is_none())
+    }
+
     pub fn commitment_hash(&self) -> Hash {
         self.commitment.as_ref().map_or(self.hash, |step| step.hash)
     }

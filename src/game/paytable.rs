@@ -128,6 +128,11 @@ impl Paytable {
         Bet::ALL.iter().copied().filter(|&bet| self.offers(bet))
     }
 
+    /// The bets on offer that are placed before the deal, so not insurance.
+    pub fn bets_before_deal(&self) -> impl Iterator<Item = Bet> {
+        self.bets().filter(|&bet| bet != Bet::Insurance)
+    }
+
     /// Half of the initial bet, rounded as the table rounds: the full stake for insurance.
     pub fn half(&self, bet: &Fraction) -> Fraction {
         self.rounding.apply(bet * fraction(1, 2_u8))

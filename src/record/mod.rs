@@ -49,7 +49,7 @@ pub use json::fields::{Fields, ObjectOf, Unique};
 pub use json::lists::List;
 pub use json::opaque::OpaqueJson;
 pub(crate) use json::values::in_json;
-pub use json::values::{Label, Parsed, Text, Whole, typed};
+pub use json::values::{Label, Parsed, Text, Whole, settings_in_json, typed};
 pub use schema::bets::{BetName, Bets, Wager};
 pub use schema::boxes::BoxRecord;
 pub use schema::column::{Meaning, Renaming};

@@ -6,7 +6,7 @@ use crate::core::{Card, Nonce, SeedPair};
 use crate::deal::Stakes;
 use crate::fast::Shuffler;
 use crate::game::blackjack::{Action, play_boxes};
-use crate::game::{Bet, BlackjackRound, Hand};
+use crate::game::{BlackjackRound, Hand};
 use crate::record::Round;
 use crate::settings::Table;
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -98,8 +98,7 @@ pub fn search(
 ) -> Vec<(BoxScenario, Option<ReachedOnBoxes>)> {
     let mut found: Vec<_> = scenarios(table).into_iter().map(|scenario| (scenario, None)).collect();
     let mut generator = Xoshiro256PlusPlus::seed_from_u64(0);
-    let stakes =
-        Stakes::level(&level_stake(table), table.pays.bets().filter(|&bet| bet != Bet::Insurance));
+    let stakes = Stakes::level(&level_stake(table), table.pays.bets_before_deal());
     let depth = table.depth_for(40 * count).min(table.scheme.size());
     for seeds in seed_pairs.take(MOST_SHOES / nonces.len()) {
         let try_shoe = |shoe: &[Card], nonce| {

@@ -7,11 +7,11 @@ use crate::core::{self, Card, Counter, Decks, End, Nonce, PublicInputs, SeedPair
 use crate::fast::{Shuffler, has_kernels};
 use crate::game::{Bet, CardSource, Seat};
 use crate::profile::{CutBoundary, Key, Origin};
-use crate::record::{Round, typed};
+use crate::record::{Round, settings_in_json};
 use crate::settings::{DrawBias, Table};
 use anyhow::Result;
 use rayon::prelude::*;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 /// A search tries this many nonces under each client seed, or as many as the limit on shoes allows.
 const NONCES_IN_TRY: Nonce = 992;
@@ -152,9 +152,7 @@ fn vector(
     nonce: Nonce,
     count: usize,
 ) -> Result<Value> {
-    let given = table.all().filter(|setting| setting.origin == Origin::Given);
-    let given: Map<String, Value> =
-        given.map(|setting| (setting.key.to_string(), typed(&setting.value))).collect();
+    let given = settings_in_json(table.all().filter(|setting| setting.origin == Origin::Given));
     let cards = core::traced_cards(&table.scheme, seeds, nonce, count, |_| {});
     let PublicInputs { client, inputs } = &seeds.public;
     let mut vector = json!({

@@ -63,7 +63,7 @@ impl VectorPlay {
 
     /// The round's record, with this stake on every bet that the table has.
     pub fn record(&self, table: &Table, stake: &Fraction) -> Result<Round, Invalid> {
-        let stakes = Stakes::level(stake, table.pays.bets().filter(|&bet| bet != Bet::Insurance));
+        let stakes = Stakes::level(stake, table.pays.bets_before_deal());
         match self {
             Self::Blackjack(round, decisions) => {
                 stakes.settle_blackjack(table, round, decisions.iter().map(|it| it.taken).collect())

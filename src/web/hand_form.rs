@@ -75,7 +75,7 @@ fn seeds(fields: &FormFields, table: &Table) -> Markup {
             p.faint { (printable(table.profile.seeds_shown.as_deref().unwrap_or(help::ANY_CASINO))) }
             (fields.of(ServerSeed))
             @if scheme.has_client_seed() { (fields.of(ClientSeed)) }
-            @for input in scheme.inputs.iter().filter(|input| input.preset.is_none()) {
+            @for input in scheme.required_inputs() {
                 (fields.seed(&field_of(Input, &input.name), help::INPUT))
             }
             @if scheme.has_nonce() { (fields.of(Nonce)) }

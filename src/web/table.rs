@@ -63,7 +63,7 @@ pub fn on_show(values: &FormValues) -> FormValues {
 /// The blank fields among those that the casino deals from, besides the server seed and the nonce.
 pub fn blank_seeds(values: &FormValues, table: &Table) -> Vec<String> {
     let client = table.scheme.has_client_seed().then(|| ClientSeed.word().to_string());
-    let inputs = table.scheme.inputs.iter().filter(|input| input.preset.is_none());
+    let inputs = table.scheme.required_inputs();
     let fields = client.into_iter().chain(inputs.map(|input| field_of(Input, &input.name)));
     fields.filter(|field| values.field(field).is_none()).collect()
 }

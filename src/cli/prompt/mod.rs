@@ -212,7 +212,7 @@ fn ask_for_seeds(interview: &mut Interview, table: &Table) -> Result<(), Break> 
             Question { flag: "client-seed", name: "Client seed", help: help::CLIENT_SEED };
         interview.ask(question, needed(|typed| table.check_client_seed(&typed.parse()?)))?;
     }
-    for input in table.scheme.inputs.iter().filter(|input| input.preset.is_none()) {
+    for input in table.scheme.required_inputs() {
         let name = input.name.word();
         let any_text = needed(|_| anyhow::Ok(()));
         let as_named = |typed: &str| Ok(any_text(typed)?.map(|value| format!("{name}={value}")));

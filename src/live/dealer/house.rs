@@ -2,7 +2,7 @@
 
 use super::account::Account;
 use crate::destination::Destination;
-use crate::game::{Amount, Bet, Rounding, fraction};
+use crate::game::{Amount, Rounding, fraction};
 use crate::live::log_file::LogFile;
 use crate::live::protocol::{Hello, Method, PROTOCOL, TableAnswer, TableRequest};
 use crate::live::random_hex;
@@ -47,7 +47,7 @@ fn hello(table: &Table) -> Hello {
         Rounding::Down(unit) | Rounding::Nearest(unit) => unit.clone().max(fraction(1, 100_u8)),
     };
     let said = Header::of_table(table);
-    let bets = table.pays.bets().filter(|&bet| bet != Bet::Insurance);
+    let bets = table.pays.bets_before_deal();
     Hello {
         protocol: PROTOCOL.into(),
         profile: Some(table.profile.label()),

@@ -5,6 +5,7 @@ use crate::core::{Card, ClientSeed, Commitment, Decks, ServerSeed};
 use crate::game::baccarat::Winner;
 use crate::game::blackjack::Action;
 use crate::game::{Bet, Category, Game};
+use crate::profile::Setting;
 use crate::record::grammar::words::{Ending, Side, Truth};
 use crate::record::limits::LABEL_BYTES;
 use crate::text::{Invalid, quoted};
@@ -81,6 +82,12 @@ pub fn typed(text: &str) -> serde_json::Value {
         (_, Ok(number)) => number.into(),
         _ => text.into(),
     }
+}
+
+pub fn settings_in_json(
+    settings: impl Iterator<Item = Setting>,
+) -> serde_json::Map<String, serde_json::Value> {
+    settings.map(|setting| (setting.key.to_string(), typed(&setting.value))).collect()
 }
 
 /// Gives a type with `Display` and `FromStr` its JSON form and its schema.

@@ -4,7 +4,7 @@ use crate::audit::Claimant;
 use crate::core::Decks;
 use crate::game::{Bet, Fraction, Game, Rounding, to_f64};
 use crate::profile::{Key, Origin, Scope};
-use crate::record::{Percent, typed};
+use crate::record::{Percent, settings_in_json};
 use crate::report::{Page, settings_text, words};
 use crate::settings::{Table, Unfairness};
 use crate::verdict::Verdict;
@@ -237,8 +237,7 @@ fn relevant_settings(request: &RtpRequest, origin: Origin) -> Map<String, Value>
             && (origin == Origin::Given || !WITHOUT_EFFECT.contains(&key))
             && (request.bet.is_none() || key == Key::Decks || key.bet() == request.bet)
     };
-    let settings = request.table.all().filter(|it| it.origin == origin && is_relevant(it.key));
-    settings.map(|setting| (setting.key.to_string(), typed(&setting.value))).collect()
+    settings_in_json(request.table.all().filter(|it| it.origin == origin && is_relevant(it.key)))
 }
 
 fn notes(table: &Table) -> Vec<&'static str> {

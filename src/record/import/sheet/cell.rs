@@ -67,6 +67,11 @@ impl Cell {
         text.parse().ok().filter(|_| !text.starts_with('+'))
     }
 
+    /// Whether the spreadsheet took what was typed for a date, or for a number that is not whole or has lost digits.
+    pub fn is_converted(&self) -> bool {
+        self.kind == Kind::Date || (self.kind == Kind::Number && self.whole_number().is_none())
+    }
+
     pub fn is_number(&self) -> bool {
         self.trimmed().contains(|c: char| c.is_ascii_digit())
             && self.trimmed().parse::<f64>().is_ok()

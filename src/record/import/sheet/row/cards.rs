@@ -183,7 +183,7 @@ fn restated(earlier: &[RecordedCard], whole: &mut [RecordedCard]) -> Result<Hand
 /// A cell's cards in the common grammar. What a bare number means depends on its column.
 fn spelt_out(column: &TableColumn, cell: &Cell, game: Game) -> Result<String, Invalid> {
     let text = cell.trimmed();
-    if cell.kind == Kind::Date || (cell.kind == Kind::Number && cell.whole_number().is_none()) {
+    if cell.is_converted() {
         invalid!(
             "the spreadsheet has turned these cards into a date or a number; format the column as text, and type them again"
         );

@@ -2,7 +2,7 @@
 
 use super::Entry;
 use crate::record::grammar::is_among;
-use crate::record::import::sheet::cell::{Cell, Kind};
+use crate::record::import::sheet::cell::Cell;
 use crate::record::{is_spoilt_by_spreadsheet, says_unrevealed};
 use crate::text::Invalid;
 
@@ -11,9 +11,7 @@ const AS_ABOVE: &str = "\" '' 〃 ^ ↑ same Same ditto";
 impl Entry {
     pub(super) fn take_seed(&mut self, key: &str, cell: &Cell) -> Result<(), Invalid> {
         let text = cell.trimmed();
-        let is_altered =
-            cell.kind == Kind::Date || (cell.kind == Kind::Number && cell.whole_number().is_none());
-        if is_altered || is_spoilt_by_spreadsheet(text) {
+        if cell.is_converted() || is_spoilt_by_spreadsheet(text) {
             invalid!(
                 "the spreadsheet has turned this seed into a number, a date or an error; format the column as text, and paste it again"
             );
