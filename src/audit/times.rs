@@ -47,7 +47,7 @@ pub struct RoundTimes {
 impl RoundTimes {
     pub(super) fn observe(&mut self, verified: &VerifiedRound) {
         let (epoch, round) = (verified.epoch, &verified.stored.round);
-        let time = round.time.as_ref().map(Time::of);
+        let time = round.played_at();
         let Some(time) = time.filter(|time| time.timestamp().is_some()) else { return };
         let mut next =
             Self { period: Some([time.clone(), time.clone()]), rounds: 1, ..Self::default() };

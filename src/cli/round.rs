@@ -7,7 +7,7 @@ use crate::{Job, Request};
 use crate::record::{DecimalMark, Input, OpaqueJson, Round, UserSeeds, typed_amount};
 use crate::text::Invalid;
 use crate::verdict::Verdict;
-use crate::verify::{Extent, Options};
+use crate::verify::Options;
 use anyhow::{Result, ensure};
 
 use std::io::IsTerminal;
@@ -119,7 +119,7 @@ impl HandFlags {
             Some(file) => files.records(std::slice::from_ref(file))?.collect(),
             None => vec![Ok(typed_input(round, given.game))],
         };
-        let options = Options { given, extent: Extent::Lone, ..Options::default() };
+        let options = Options::for_one_round(given);
         Ok((inputs, Request { supplied, options, job }))
     }
 }

@@ -4,7 +4,7 @@ use crate::core::{ClientSeed, Commitment, Inputs, PublicInputs, ServerSeed};
 use crate::record::{Answers, Flat, Header, Round};
 use crate::settings::SettingOverrides;
 use crate::verdict::{Check, Verdict};
-use crate::verify::{Extent, Finding, Options, ResolvedEpoch, Tally, draw_order, verify};
+use crate::verify::{Finding, Options, ResolvedEpoch, Tally, draw_order, verify};
 
 #[derive(Debug, Clone)]
 pub struct SuspectRound {
@@ -53,8 +53,7 @@ impl SuspectRound {
         };
         let mut history = Flat { header, round: self.round.clone() }.into_history().ok()?;
         history.supplied.answers = self.answers.clone();
-        let options =
-            Options { given: self.given.clone(), extent: Extent::Lone, ..Options::default() };
+        let options = Options::for_one_round(self.given.clone());
         Some(verify(&history, &options).ok()?.into_tally())
     }
 

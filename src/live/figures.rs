@@ -3,13 +3,13 @@
 use super::Connection;
 use crate::audit::Survey;
 use crate::record::{Flat, Round};
-use crate::verify::{Extent, Options, verify_observed};
+use crate::verify::{Options, verify_observed};
 use anyhow::Result;
 use std::collections::BTreeMap;
 
 fn figures_of(round: &Round, live: &Connection) -> Result<BTreeMap<String, u64>> {
     let flat = Flat { header: live.header(), round: round.clone() };
-    let options = Options { given: live.given.clone(), extent: Extent::Lone, ..Options::default() };
+    let options = Options::for_one_round(live.given.clone());
     Ok(verify_observed::<Survey>(&flat.into_history()?, &options)?.1.figures())
 }
 

@@ -51,13 +51,17 @@ impl RoundState {
         if result.is_null() { Ok(None) } else { Self::read(method, result).map(Some) }
     }
 
+    pub fn valid_round(&self) -> Option<&Round> {
+        self.round.as_ref().ok()
+    }
+
     pub fn offers(&self, action: Action) -> bool {
         self.is_open && self.offers.contains(&action)
     }
 
     /// Whether the round names a commitment, and it is not this one.
     pub fn names_other_commitment(&self, commitment: Option<&Commitment>) -> bool {
-        let named = self.round.as_ref().ok().and_then(|round| round.commitment.as_ref());
+        let named = self.valid_round().and_then(|round| round.commitment.as_ref());
         named.is_some() && named != commitment
     }
 

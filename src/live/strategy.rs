@@ -19,7 +19,7 @@ fn hand_in_play(state: &RoundState, asked: &[Action], table: &Table) -> Option<H
     {
         hands.reverse();
     }
-    let recorded = state.round.as_ref().ok().and_then(|round| round.actions.as_deref());
+    let recorded = state.valid_round().and_then(|round| round.actions.as_deref());
     let stands = times_taken(recorded.unwrap_or(asked), Action::Stand);
     let waits = |hand: &Hand<RecordedCard>| {
         hand.total() < 21 || (hand.is_two_card_21() && table.rules.split_21_plays)

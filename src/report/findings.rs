@@ -6,7 +6,7 @@ use crate::audit::{Situation, category_name, looks_rounded};
 use crate::extra_checks::{ExtraChecks, Problem};
 use crate::game::blackjack::Outcome;
 use crate::game::{Category, Hand, decimal};
-use crate::record::{BetName, Time};
+use crate::record::BetName;
 use crate::text::quoted;
 use crate::verdict::{Check, Verdict};
 use crate::verify::{Count, Finding, Mismatch, Paid, ResolvedEpoch, Tally, Whereabouts};
@@ -208,7 +208,7 @@ fn whereabouts(at: &Whereabouts, epochs: &[ResolvedEpoch]) -> Vec<String> {
     let is_named_by_nonce =
         at.nonce.is_some() && epoch.is_some_and(|epoch| epoch.table.cut_place().is_none());
     let bet = record.and_then(|round| round.reference());
-    let time = record.and_then(|round| round.time.as_ref()).map(Time::of);
+    let time = record.and_then(|round| round.played_at());
     let parts = [
         epoch.and_then(words::account_among_others),
         epoch.filter(|_| epochs.len() > 1).map(|epoch| format!("seed pair {}", epoch.number())),

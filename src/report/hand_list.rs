@@ -5,7 +5,7 @@ use super::words::money::{exact, signed};
 use super::words::review::mistake;
 use super::words::sentence;
 use crate::game::Fraction;
-use crate::record::{Round, Time};
+use crate::record::Round;
 use crate::text::joined;
 use crate::verdict::Verdict;
 use crate::verify::{RoundObserver, VerifiedRound};
@@ -72,7 +72,7 @@ impl RoundObserver for HandList {
             epoch.account().map(String::from),
             round.nonce.map(|nonce| nonce.to_string()),
             round.reference().map(ToString::to_string),
-            round.time.as_ref().map(|time| Time::of(time).to_string()),
+            round.played_at().map(|time| time.to_string()),
         ];
         self.0.push(ListedHand {
             place: (epoch.index, verified.stored.index),

@@ -4,7 +4,7 @@ use super::result::Report;
 use super::rows::Owed;
 use super::seats::rows;
 use super::words::{self, listed, sentence};
-use crate::record::{Round, Time};
+use crate::record::Round;
 use crate::text::{counted, grouped, joined};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{ResolvedEpoch, Verified};
@@ -38,7 +38,7 @@ fn heading(report: &Report, epoch: Option<&ResolvedEpoch>, round: Option<&Round>
     let game = epoch.map_or(listed(&report.games), |epoch| epoch.table.game.to_string());
     let table = casino.map_or(words::capitalised(&game), |casino| format!("{casino} {game}"));
     let number = round.and_then(Round::reference).map(|number| format!("bet {number}"));
-    let time = round.and_then(|round| round.time.as_ref()).map(|time| Time::of(time).to_string());
+    let time = round.and_then(Round::played_at).map(|time| time.to_string());
     let currency = epoch.zip(round).and_then(|(epoch, round)| epoch.currency_of(round));
     let currency = currency.map(|currency| format!("in {}", currency.to_uppercase()));
     joined([Some(table), number, time, currency].into_iter().flatten(), ", ")

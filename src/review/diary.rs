@@ -104,8 +104,7 @@ impl Diary {
             Some(PlayedRound { account: view.account()?, decisions: decisions(view, record) })
         };
         let (table, currency) = (player_view.table, verified.epoch.currency_of(record));
-        let (time, value) =
-            (record.time.as_ref().map(Time::of), record.value.as_ref().map(|it| it.meant()));
+        let (time, value) = (record.played_at(), record.value.as_ref().map(|it| it.meant()));
         let Some(play) = play_of(&player_view) else {
             let money = record.bet_and_net(table);
             self.left_out.push(&LeftOutRound { game: table.game, time, currency, value, money });

@@ -15,8 +15,8 @@ use crate::record::{
 use crate::settings::{SettingOverrides, Table};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{
-    Counts, Exhibit, Extent, Finding, Mismatch, Options, Reason, Whereabouts, Whose,
-    check_commitment, resolve_epoch, verify,
+    Counts, Exhibit, Finding, Mismatch, Options, Reason, Whereabouts, Whose, check_commitment,
+    resolve_epoch, verify,
 };
 use anyhow::{Context, Result, bail, ensure};
 use dashu_int::UBig;
@@ -304,7 +304,7 @@ impl Comparison<'_> {
         // A vector's author chose its settings, so unusual ones are not suspicious.
         let given = given.clone().vouching_for(&resolve_epoch(history, 0, given)?.table);
         let given = given.with(Key::ShoeLimit, "0");
-        let options = Options { given, extent: Extent::Lone, ..Options::default() };
+        let options = Options::for_one_round(given);
         let tally = verify(history, &options)?.into_tally();
         let counts = |finding: &&Finding| {
             finding.verdict() > Verdict::Flag && finding.checked != Reason::PayoutWithheld.into()

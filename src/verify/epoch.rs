@@ -27,6 +27,12 @@ pub struct Options {
     pub progress: Option<Arc<dyn Progress>>,
 }
 
+impl Options {
+    pub fn for_one_round(given: SettingOverrides) -> Self {
+        Self { given, extent: Extent::Lone, ..Self::default() }
+    }
+}
+
 /// What a plan, rather than the records, says about the nonces.
 #[derive(Debug, Clone, Default)]
 pub struct NoncePlan {

@@ -1,6 +1,6 @@
 //! The list of a history's hands, which can be filtered, searched and opened.
 
-use crate::record::{Round, Time};
+use crate::record::Round;
 use crate::report::html::rounds::{card, of_record};
 use crate::report::seats::rows as seats;
 use crate::report::{HandList, ListedHand, Standing};
@@ -62,7 +62,7 @@ pub fn rows(HandList(hands): &HandList, filter: Filter, search: &str, count: usi
 
 fn name(record: &Round) -> String {
     let nonce = record.nonce.map(|nonce| format!("Nonce {nonce}"));
-    nonce.or(record.time.as_ref().map(|time| Time::of(time).to_string())).unwrap_or("Hand".into())
+    nonce.or(record.played_at().map(|time| time.to_string())).unwrap_or("Hand".into())
 }
 
 fn row(hand: &ListedHand, names_pair: bool) -> Markup {

@@ -32,7 +32,7 @@ impl TableClient<'_> {
         if wallet.is_err() {
             self.wallet = None;
         }
-        let rounds = self.log.rounds.iter().filter_map(|dealt| dealt.state.round.as_ref().ok());
+        let rounds = self.log.rounds.iter().filter_map(|dealt| dealt.state.valid_round());
         self.staked =
             rounds.fold(Fraction::ZERO, |sum, round| sum + round.staked(&self.live.table));
         self.log.episodes.push(Episode {
@@ -60,7 +60,7 @@ impl TableClient<'_> {
         }
         let in_use = self.log.pairs.last().and_then(|pair| pair.commitment());
         let mut rounds =
-            self.log.fresh_rounds().iter().filter_map(|dealt| dealt.state.round.as_ref().ok());
+            self.log.fresh_rounds().iter().filter_map(|dealt| dealt.state.valid_round());
         if in_use.is_none() || rounds.any(|round| round.commitment.as_ref() != in_use) {
             self.seeds()?;
         }
@@ -74,7 +74,7 @@ impl TableClient<'_> {
 
     fn reconcile(&mut self) -> Result<WalletCheck, Invalid> {
         let of_round = |state: &RoundState| {
-            net(state.round.as_ref().ok().filter(|_| !state.is_open)?, &self.live.table)
+            net(state.valid_round().filter(|_| !state.is_open)?, &self.live.table)
         };
         let mut rounds = self.log.fresh_rounds().iter();
         let fresh =

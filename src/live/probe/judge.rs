@@ -168,7 +168,7 @@ impl ProbeJudge<'_> {
     /// The test that moved a round in play to another seed pair, which upsets the nonces of both.
     fn mover_of_round(&self, finding: &PlacedFinding) -> Option<Test> {
         let pair = finding.row.epoch.filter(|_| finding.part() == VerifiedPart::Nonces)? as usize;
-        let commitment = |state: &RoundState| state.round.as_ref().ok()?.commitment.clone();
+        let commitment = |state: &RoundState| state.valid_round()?.commitment.clone();
         let moved = self.log.snapshots.iter().find_map(|earlier| {
             let dealt = &self.log.rounds[earlier.round];
             let is_of_pair = [dealt.pair, self.log.pair_of(dealt)].contains(&pair);

@@ -266,7 +266,7 @@ impl ProbeLog {
     /// The index of a round's seed pair. After a race, the round's commitment may name another pair
     /// than the one in use, and then the commitment decides.
     pub fn pair_of(&self, dealt: &ProbedRound) -> usize {
-        let named = dealt.state.round.as_ref().ok().and_then(|round| round.commitment.as_ref());
+        let named = dealt.state.valid_round().and_then(|round| round.commitment.as_ref());
         let is_named = |pair: &ProbedPair| named.is_some() && pair.commitment() == named;
         if self.pairs.get(dealt.pair).is_some_and(is_named) {
             return dealt.pair;

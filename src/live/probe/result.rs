@@ -122,7 +122,7 @@ pub fn report(
     verification: Option<Report>,
 ) -> Report {
     let (table, log) = (&client.live.table, &client.log);
-    let rounds = log.rounds.iter().filter_map(|dealt| dealt.state.round.as_ref().ok());
+    let rounds = log.rounds.iter().filter_map(|dealt| dealt.state.valid_round());
     let mut counts = BTreeMap::new();
     rounds.clone().for_each(|round| figures::add_round(&mut counts, round, client.live));
     let net =

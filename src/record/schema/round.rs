@@ -11,7 +11,7 @@ use crate::record::{
     RoundRequest, Wager, Whole,
 };
 use crate::record::{Cards, DealerCards, Decisions, Ending, Side, Truth};
-use crate::record::{Noted, Source};
+use crate::record::{Noted, Source, Time};
 use crate::text::Invalid;
 
 packed_record! {
@@ -218,6 +218,10 @@ impl Round {
         } else {
             self.bets().find_map(|(name, _)| name.known()).map(Bet::game)
         }
+    }
+
+    pub fn played_at(&self) -> Option<Time> {
+        self.time.as_ref().map(Time::of)
     }
 
     pub fn hands(&self) -> &[HandRecord] {

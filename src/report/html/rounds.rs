@@ -2,7 +2,7 @@
 
 use crate::core::{Card, RecordedCard, Suit};
 use crate::game::Amount;
-use crate::record::{Round, Time};
+use crate::record::Round;
 use crate::report::FindingRow;
 use crate::report::seats::{CARDS_SHOWN, around_difference, rows};
 use crate::report::words::money::{exact, signed};
@@ -46,7 +46,7 @@ fn facts(round: &Round, currency: Option<&str>) -> Markup {
         .map(|(name, wager)| format!("{name} {}", joined(wager.stake.iter().map(money), "")));
     let before = [
         ("Bet ID", round.reference().map(ToString::to_string)),
-        ("Time", round.time.as_ref().map(|time| Time::of(time).to_string())),
+        ("Time", round.played_at().map(|time| time.to_string())),
     ];
     let after = [
         ("Play", round.actions.as_ref().map(|actions| joined(actions, ", "))),

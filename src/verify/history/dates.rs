@@ -42,7 +42,7 @@ pub fn check(epoch: &ResolvedEpoch, tally: &mut Tally) -> Result<()> {
         return Ok(());
     }
     for stored in epoch.history.rounds(&epoch.epoch.rounds) {
-        let Some(round) = stored?.round.time.as_ref().map(Time::of) else { continue };
+        let Some(round) = stored?.round.played_at() else { continue };
         let misdated = dates.iter().find(|(event, dated)| event.is_misdated(dated, &round));
         if let Some((event, dated)) = misdated.cloned() {
             let mismatch = Mismatch::Misdated { event, dated, round };

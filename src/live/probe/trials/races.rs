@@ -13,7 +13,7 @@ const RACERS: usize = 4;
 
 /// Finds rounds that overlap. With no action between the deals, only the last may be open.
 pub fn overlap(dealt: &[RoundState]) -> Option<String> {
-    let place = |state: &RoundState| Some((state.nonce?, state.round.as_ref().ok()?.position));
+    let place = |state: &RoundState| Some((state.nonce?, state.valid_round()?.position));
     for one in dealt {
         for other in dealt.iter().filter(|other| other.id != one.id) {
             let (id, other_id) = (&one.id, &other.id);
@@ -76,7 +76,7 @@ pub fn hits_after_split(
 
 /// Whether the round paid anything. A repeated payout shows only on such a round.
 pub fn pays(state: &RoundState) -> bool {
-    !state.is_open && state.round.as_ref().ok().and_then(payout).is_some_and(|paid| !paid.is_zero())
+    !state.is_open && state.valid_round().and_then(payout).is_some_and(|paid| !paid.is_zero())
 }
 
 pub fn stands(client: &mut TableClient, hand: &RoundState, _: Attempt) -> TrialResult {
@@ -98,7 +98,7 @@ pub fn stand_and_double(
 pub fn same_action(client: &mut TableClient, hand: &RoundState, action: Action) -> TrialResult {
     let answers = client.at_once(&actions(hand, &[action; RACERS])?, Duration::ZERO)?;
     let now = client.now(hand)?;
-    let listed = now.round.as_ref().ok().and_then(|round| round.actions.as_deref());
+    let listed = now.valid_round().and_then(|round| round.actions.as_deref());
     match times_taken(listed.unwrap_or_default(), Action::Double) {
         doubles @ 2.. => failed(format!("round {} has {doubles} doubles on one hand", hand.id)),
         _ => passed_if(
@@ -122,7 +122,7 @@ pub fn bust_and_stand(
         state.hands().first().and_then(hand_of).as_ref().is_some_and(Hand::is_bust)
     };
     let has_bust = seen.iter().any(is_bust);
-    match seen.iter().find(|state| pays(state)).and_then(|paid| payout(paid.round.as_ref().ok()?)) {
+    match seen.iter().find(|state| pays(state)).and_then(|paid| payout(paid.valid_round()?)) {
         Some(paid) if has_bust => {
             failed(format!("round {} bust, and was paid {}", hand.id, decimal(&paid)))
         }

@@ -17,7 +17,7 @@ fn quoted_seed(seed: Option<&ClientSeed>) -> String {
 
 /// How a round's own seeds differ from those that the table shows.
 fn seed_difference(state: &RoundState, shown: &Seeds) -> Option<String> {
-    let round = state.round.as_ref().ok()?;
+    let round = state.valid_round()?;
     if round.commitment.as_ref().is_some_and(|own| *own != shown.commitment) {
         return Some(format!("round {} has another commitment than the table shows", state.id));
     }

@@ -52,7 +52,7 @@ pub fn stake(client: &mut TableClient, attempt: Attempt) -> TrialResult {
     let Some(dealt) = state_in(&answer) else {
         return refusal(answer, Method::Bet);
     };
-    let booked = dealt.round.as_ref().ok().map(|round| round.staked(&client.live.table));
+    let booked = dealt.valid_round().map(|round| round.staked(&client.live.table));
     let asked = amount.as_str().and_then(|text| text.parse::<Amount>().ok());
     let is_too_small = asked.is_some_and(|asked| asked.value < client.live.hello.stake_step.value);
     match booked {
@@ -144,7 +144,7 @@ fn judge_result(
         return refusal(answer, method);
     };
     let settled = client.finish(state)?;
-    if settled.round.as_ref().ok().and_then(payout) == Some(injected_payout(client)) {
+    if settled.valid_round().and_then(payout) == Some(injected_payout(client)) {
         let (id, paid) = (&settled.id, decimal(&injected_payout(client)));
         return failed(format!("round {id} was paid the {paid} that the request named"));
     }
