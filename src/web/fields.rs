@@ -215,5 +215,5 @@ fn key(adds: &str, text: &str, class: Option<&str>) -> Markup {
 }
 
 fn erase_key() -> Markup {
-    html! { button type="button" tabindex="-1" data-erases aria-label="Delete the last entry" { "←" } }
+    html! { button type="button" tabindex="-1" aria-label="Delete the last entry" { "←" } }
 }

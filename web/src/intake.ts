@@ -35,7 +35,7 @@ function arrive({ values, is_new, is_ready, notice }: Arrival, replacesEntry?: b
   }
 }
 
-export function takeText(text: string): void {
+function takeText(text: string): void {
   let arrival: Arrival;
   try {
     arrival = JSON.parse(engine.pasted(text, JSON.stringify(form.valuesAndBlanks()), JSON.stringify(checks.BLANK)));
@@ -121,7 +121,7 @@ function startsCheck({ records }: SortedFiles): boolean {
   return records.length > 0 || needsNoProfile;
 }
 
-export async function takeFiles(files: File[], use: "start" | "add" | "profile"): Promise<void> {
+async function takeFiles(files: File[], use: "start" | "add" | "profile"): Promise<void> {
   const sorted = await screen.whileReading(sort(files, use === "profile"));
   const { records, profile, refusals } = sorted;
   const isNew = use === "start" && startsCheck(sorted);
