@@ -24,7 +24,6 @@ pub use decisions::{Judgement, Situation, Worths, worths};
 pub use hands::{Gone, ValueCounts};
 pub use player::Player;
 pub use results::{Results, UnitBet};
-pub use samples::Sample;
 pub use simulate::{CardSupply, Gate, Simulation};
 pub use solver::{Solution, Strategy, solve};
 pub use stock::{renewed, stock_seeds};

@@ -15,7 +15,7 @@ mod template;
 mod word;
 
 pub use card::{Card, Rank, RecordedCard, Suit};
-pub use deck::{Deck, Decks, RankOrder};
+pub use deck::{Deck, Decks};
 pub use initial_deck::{CardSpelling, InitialDeck};
 pub use pair::{Inputs, PublicInputs, SeedPair, ShoeSeeds, Values};
 pub use scheme::{

@@ -16,8 +16,7 @@ pub use baccarat::{BaccaratRound, BankerThirdCard};
 pub use bets::{Bet, Category};
 pub use blackjack::{
     BlackjackRound, Cell, Chart, Composition, Double, DrawsWhenAllBust, Hand, Insurance,
-    InsuranceStake, Interpretation, Interpretations, Play, Rules, SplitBy, SplitDeal, SplitFirst,
-    Surrender, Ties,
+    InsuranceStake, Interpretation, Play, Rules, SplitBy, SplitDeal, SplitFirst, Surrender, Ties,
 };
 pub use claim::{Moment, RoundClaim};
 pub use fraction::{Fraction, fraction, to_f64};

@@ -11,7 +11,6 @@ mod toml_file;
 
 pub use keys::{Key, Scope, check_setting};
 pub use mixture::{check as check_scheme, has_last_card};
-pub use notation::in_quotes;
 pub use placement::{Burn, Cut, CutBoundary};
 pub use settings::{ClientSeeds, Origin, Setting, Settings};
 pub use toml_file::{DottedValue, dotted_values, fault_at, texts};

@@ -18,7 +18,7 @@ fn from_toml<T: DeserializeOwned>(text: &str, example: &str) -> Result<T, Invali
 }
 
 /// Quotes and escapes the text, so that it stays on one line.
-pub fn in_quotes(text: impl ToString) -> String {
+fn in_quotes(text: impl ToString) -> String {
     serde_json::Value::from(text.to_string()).to_string()
 }
 

@@ -41,7 +41,6 @@ pub use junit::report_junit;
 pub use live_causes::{FailedBy, LiveFailure};
 pub use page::{Page, Tone};
 pub use parts::{AuditPart, ProbeFigures, ProbeMoney, Proof, SeedGaps};
-pub use proof::Exhibits;
 pub use result::{Part, ProbePart, Report, WithPart};
 
 pub use rows::{
