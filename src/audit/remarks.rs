@@ -55,7 +55,7 @@ impl Observation {
 }
 
 /// What the auditor has to say about one cause of findings.
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "[findings.ID] with status and note")]
 pub struct CauseRemark {
     pub status: Option<String>,

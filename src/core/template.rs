@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 const MAX_BYTES: usize = 256;
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Name {
     Server,
     Client,

@@ -31,7 +31,7 @@ use crate::settings::SettingChange;
 use crate::verdict::Check;
 use crate::verify::{Finding, Mismatch, Options, Reason, Verified};
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Diagnosis {
     /// Present if failures were withdrawn, because they rest on assumptions.
     pub explanation: Option<Explanation>,

@@ -9,7 +9,6 @@ use crate::text::{Invalid, counted, grouped, joined, quoted};
 use std::collections::BTreeMap;
 
 /// What the user asks for. Where the plan sets a phase's stake or bets, the plan wins.
-#[derive(Default)]
 pub struct CaptureRequest {
     pub plan: Plan,
     pub epochs: Option<u64>,

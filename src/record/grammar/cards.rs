@@ -43,7 +43,7 @@ pub struct Cards(pub Vec<RecordedCard>);
 pub struct DealerCards(pub Vec<RecordedCard>);
 
 /// The dealer's cards as a person gives them. `9 ? (19)` and `6 bust` also say how the hand ended.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct DealerHand {
     pub cards: Vec<RecordedCard>,
     pub total: Option<u64>,

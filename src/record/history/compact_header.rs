@@ -8,7 +8,7 @@ use borsh::BorshDeserialize;
 use std::str::FromStr;
 use std::sync::Arc;
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct CompactHeader {
     /// For each [`Field`] that is present: its tag, its length and its bytes.
     own: Box<[u8]>,

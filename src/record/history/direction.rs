@@ -2,7 +2,7 @@
 
 use crate::record::{OpaqueJson, Time};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Direction {
     OldestFirst,
     NewestFirst,

@@ -6,7 +6,7 @@ use crate::record::{Meaning, Stored};
 pub type TableId = (u32, Option<u64>);
 
 /// `None` leaves a column as its heading suggests.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Reading {
     pub stake: Option<Meaning>,
     pub payout: Option<Meaning>,

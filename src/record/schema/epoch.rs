@@ -281,7 +281,7 @@ impl<'de> Deserialize<'de> for Declarations {
 }
 
 /// What the record says that each bet pays, by keys such as tie and 21+3.flush.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, JsonSchema)]
 pub struct Prices(pub Declarations);
 
 impl Serialize for Prices {
