@@ -107,7 +107,7 @@ impl CauseRemark {
                 decision.refused_status = Some(status.clone());
             }
             Standing::Fixed if says_fixed(status) => {}
-            // The evidence has overtaken what the plan still says.
+            // The plan says that the fault remains, but this audit found it fixed.
             Standing::Fixed => decision.refused_status = Some(status.clone()),
             _ => cause.status.clone_from(status),
         }

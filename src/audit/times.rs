@@ -10,7 +10,7 @@ use crate::verify::{Exhibit, ResolvedEpoch, VerifiedRound, Whereabouts};
 #[derive(Clone)]
 struct TimedRound {
     time: Time,
-    /// A person may keep a clock of 12 hours, and not say which half of the day it is.
+    /// Whether the time is from a person's notes, which may use a 12-hour clock with no am or pm.
     is_noted: bool,
     epoch: usize,
     nonce: Nonce,

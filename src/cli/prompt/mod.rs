@@ -73,7 +73,7 @@ pub(super) fn ask_and_run(
     }
 }
 
-/// Seeds answer their questions, and the rest is still asked.
+/// Takes pasted seeds as the answers to their questions. The other questions are still asked.
 fn answer_from_paste(values: FormValues, interview: &mut Interview) -> Result<()> {
     ensure!(
         values.get(UserOption::Profile) != Some(LOADED_PROFILE) && !values.has(UserOption::Rule),

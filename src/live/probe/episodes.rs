@@ -100,7 +100,7 @@ impl TableClient<'_> {
         Ok(WalletCheck::Off { due: fresh, moved })
     }
 
-    /// Whether the table's nonce, or else its last round, shows that it has dealt none unseen.
+    /// Whether the table's nonce, or else its last round, shows that the probe has missed no round.
     fn has_seen_every_round(&mut self) -> Result<bool, Invalid> {
         let (seeds, log) = (self.seeds()?, &self.log);
         let is_under_pair = |dealt: &&ProbedRound| log.pair_of(dealt) + 1 == log.pairs.len();

@@ -127,7 +127,7 @@ impl ProbeJudge<'_> {
             all.splice(..0, of_findings);
         }
         if !self.runner.chosen.contains(&test) {
-            // What the other tests happened to show is too little for a pass, but a fault stands.
+            // A test that was not chosen cannot pass, but it fails if another test showed its fault.
             all.retain(|it| matches!(it.outcome, TrialOutcome::Failed(_)));
             all.push(unknown(LEFT_OUT));
         }
@@ -180,7 +180,7 @@ impl ProbeJudge<'_> {
     fn of_tries(&self, test: Test) -> Vec<TestEvidence> {
         let of_try = |episode: &Episode| {
             let evidence = evidence_in(episode, self.outcome_of(episode));
-            // A late move that changes the round that it names has not reached the next one.
+            // A late action that changed its own settled round is not the fault that this test seeks.
             let has_changed_old_round = test == Test::DelayedAction
                 && episode.conflict.is_some()
                 && !matches!(episode.outcome, TrialOutcome::Failed(_));

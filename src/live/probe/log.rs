@@ -190,7 +190,7 @@ impl ProbeLog {
         &self.exchanges[episode.exchanges.clone()]
     }
 
-    /// Whether the table gave an error in the last episode, and the wallet is none the worse for it.
+    /// Whether the table gave an error in the last episode, without making the balance wrong.
     pub fn has_just_met_an_error(&self) -> bool {
         self.episodes.last().is_some_and(|last| {
             let is_off = matches!(last.wallet, WalletCheck::Off { .. });

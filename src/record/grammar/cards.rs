@@ -304,7 +304,7 @@ pub fn hands_in(text: &str) -> Result<Vec<Vec<RecordedCard>>, Invalid> {
         let pieces = text.split(marks).filter(|piece| !piece.trim().is_empty());
         pieces.take(limits::HANDS + 1).map(cards_of).collect()
     };
-    // Other marks part hands only where each piece could be a hand of one split: `8-3-K, 8-10`.
+    // Other marks separate hands only where each piece could be a hand of one split: `8-3-K, 8-10`.
     let is_split = |hands: &Vec<Vec<RecordedCard>>| {
         let value = |hand: &Vec<RecordedCard>| hand.get(1).map(|_| hand[0].rank.value());
         hands.len() > 1
@@ -320,7 +320,7 @@ pub fn hands_in(text: &str) -> Result<Vec<Vec<RecordedCard>>, Invalid> {
     match split_at(&['|', '/']) {
         Ok(hands) if hands.iter().any(|hand| hand.len() > 1) => Ok(hands),
         Err(_) if text.contains('|') => split_at(&['|']),
-        // The slash may part single cards, as in `K/7`, or be in a soft total.
+        // The slash may separate single cards, as in `K/7`, or be in a soft total.
         _ => Ok(vec![cards_of(text)?]),
     }
 }

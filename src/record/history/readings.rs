@@ -1,4 +1,4 @@
-//! Another meaning for a table's columns of money than their headings suggest.
+//! What a sheet's columns of money mean, where their headings suggest something else.
 
 use crate::record::{Meaning, Stored};
 

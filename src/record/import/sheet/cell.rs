@@ -4,7 +4,7 @@ use crate::record::grammar::cards::Written;
 use crate::record::grammar::is_among;
 use borsh::{BorshDeserialize, BorshSerialize};
 
-/// What parts the cells of a sheet that is saved as text.
+/// The characters that may separate the cells of a sheet that is saved as text.
 pub const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 /// What people write where there is nothing to say.
 const NOTHING: &str = "- – — -- ? ?? n/a N/A na NA";
@@ -67,7 +67,7 @@ impl Cell {
         text.parse().ok().filter(|_| !text.starts_with('+'))
     }
 
-    /// Whether the spreadsheet took what was typed for a date, or for a number that is not whole or has lost digits.
+    /// Whether the spreadsheet made the typed text a date, or a number other than plain digits.
     pub fn is_converted(&self) -> bool {
         self.kind == Kind::Date || (self.kind == Kind::Number && self.whole_number().is_none())
     }
