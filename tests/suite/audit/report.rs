@@ -183,7 +183,7 @@ fn a_probe_takes_the_place_of_the_disclaimer_and_counts_in_the_verdict() {
             < first_page(&page).find("open several rounds").unwrap()
     );
     audit(&with(&probed, json!({"requests_overlapped": false})));
-    assert!(first_page(&text_of(&folder, "r.html")).contains("no race was run"));
+    assert!(first_page(&text_of(&folder, "r.html")).contains("the requests never raced"));
     audit(&with(&probed, json!({"verdict": "incomplete"}))).is("incomplete");
     folder
         .run("audit round.json --quick --live probe.json --rule blackjack_pays=6:5")
