@@ -28,7 +28,7 @@ jobs:
     runs-on: ${{ matrix.runner }}
     defaults:
       run:
-        # On Windows this also puts Git's bash and openssl on the path, which the tests need.
+        # .ci/check is a bash script.
         shell: bash
     steps:
       - uses: actions/checkout@v7

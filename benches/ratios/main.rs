@@ -75,12 +75,12 @@ fn liqd(bench: &Bench) {
             .time(&format!("simulate --profile liqd {AUDIT_SEEDS} --rounds 1000000 --threads 1"))
     };
     let (mut rates, mut against_node) = (Vec::new(), Vec::new());
-    pairs("share of the ceiling", 5, || {
-        let (before, rate) = (bench.ceiling(), shoes_a_second());
-        let ceiling = (before + bench.ceiling()) / 2.0;
+    pairs("share of the hashing limit", 5, || {
+        let (before, rate) = (bench.hashing_limit(), shoes_a_second());
+        let hashing_limit = (before + bench.hashing_limit()) / 2.0;
         against_node.push(rate / bench.node_shoes_a_second());
         rates.push(rate);
-        rate * LIQD_COMPRESSIONS / ceiling
+        rate * LIQD_COMPRESSIONS / hashing_limit
     });
     pairs("times the Node baseline", 5, || against_node.pop().unwrap());
     pairs("shoes a second", 5, || rates.pop().unwrap());
@@ -90,7 +90,7 @@ fn v1(bench: &Bench) {
     let table = SettingOverrides::default().with(Key::Decks, "8").table().unwrap();
     let (server, client) = stock_seeds(&table, "bench").unwrap();
     let seeds = table.seed_pair(&server, &client).unwrap();
-    pairs("eight-deck shoes, share of the ceiling", 11, || {
+    pairs("eight-deck shoes, share of the hashing limit", 11, || {
         let (mut shuffler, start, batches) =
             (Shuffler::new(&table.scheme, &seeds), Instant::now(), 20_000);
         for batch in 0..batches {
@@ -98,10 +98,10 @@ fn v1(bench: &Bench) {
                 .shuffle(&std::array::from_fn::<u64, 16, _>(|lane| 16 * batch + lane as u64), 416);
             std::hint::black_box(shuffler.shoe(0));
         }
-        (16 * batches * 104) as f64 / start.elapsed().as_secs_f64() / bench.ceiling()
+        (16 * batches * 104) as f64 / start.elapsed().as_secs_f64() / bench.hashing_limit()
     });
     let round = || bench.time("simulate --rounds 10000000 --threads 1") / 1e7;
-    pairs("compressions in the time of a simulated round", 11, || round() * bench.ceiling());
+    pairs("compressions in the time of a simulated round", 11, || round() * bench.hashing_limit());
     pairs("million rounds a second", 3, || 1e-6 / round());
     if Command::new("freebj").arg("--version").output().is_err() {
         return println!("  no peer: `cargo install freebj` to time it too");
@@ -115,10 +115,10 @@ fn endless(bench: &Bench) {
     for profile in ["stake", "duel"] {
         let simulate = format!("simulate --profile {profile} --rounds 10000000 --threads 1");
         pairs(&format!("{profile}: compressions in the time of a round"), 11, || {
-            bench.time(&simulate) / 1e7 * bench.ceiling()
+            bench.time(&simulate) / 1e7 * bench.hashing_limit()
         });
         pairs(&format!("{profile}: the same with no hash"), 5, || {
-            bench.time(&format!("{simulate} --fair")) / 1e7 * bench.ceiling()
+            bench.time(&format!("{simulate} --fair")) / 1e7 * bench.hashing_limit()
         });
     }
 }
@@ -132,11 +132,11 @@ fn threads(bench: &Bench) {
 
 fn epoch(bench: &Bench) {
     let check = format!("epoch {} --threads 1", bench.capture());
-    pairs("one core: times what its shoes cost at the ceiling", 21, || {
-        bench.time(&check) * bench.ceiling() / (6000.0 * LIQD_COMPRESSIONS)
+    pairs("one core: times what its shoes cost at the hashing limit", 21, || {
+        bench.time(&check) * bench.hashing_limit() / (6000.0 * LIQD_COMPRESSIONS)
     });
     pairs("only passing over its JSON, in the same measure", 5, || {
-        reading::passing_over(bench, bench.capture()) * bench.ceiling()
+        reading::passing_over(bench, bench.capture()) * bench.hashing_limit()
             / (6000.0 * LIQD_COMPRESSIONS)
     });
     for (cores, flag) in [("one core", "--threads 1"), ("all cores", "")] {
@@ -172,10 +172,10 @@ fn audit(bench: &Bench) {
     // The capture's own shoes, the simulation's, and 10,000 for each of its 120 seeds.
     let compressions = (6000.0 + 1e6 + 120.0 * 1e4) * LIQD_COMPRESSIONS;
     let mut times = Vec::new();
-    pairs("times what its shoes cost at the ceiling", 3, || {
-        let (before, time) = (bench.ceiling(), bench.time(&audit));
+    pairs("times what its shoes cost at the hashing limit", 3, || {
+        let (before, time) = (bench.hashing_limit(), bench.time(&audit));
         times.push(time);
-        time * cores * (before + bench.ceiling()) / 2.0 / compressions
+        time * cores * (before + bench.hashing_limit()) / 2.0 / compressions
     });
     pairs("seconds", 3, || times.pop().unwrap());
 }

@@ -74,7 +74,7 @@ impl Bench {
     }
 
     /// The most SHA-256 compressions a second that one core gives.
-    pub fn ceiling(&self) -> f64 {
+    pub fn hashing_limit(&self) -> f64 {
         let (source, program) =
             (self.shared.join("bench/sha256_limit.c"), self.folder.join("sha256_limit"));
         if !program.exists() {

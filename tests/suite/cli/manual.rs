@@ -32,7 +32,7 @@ fn every_example_runs_and_prints_what_is_shown() {
 }
 
 #[test]
-#[ignore = "needs jq"]
+#[ignore = "needs jq and a POSIX shell"]
 fn every_example_runs_on_the_pages_that_use_jq() {
     run_examples(pages().into_iter().filter(|name| uses_jq(name)));
 }
@@ -60,7 +60,7 @@ fn run_examples(pages: impl Iterator<Item = String>) {
                     .take(length)
                     .collect::<Vec<_>>()
                     .join("\n")
-                    .replace("cargo run --release --", "bjverify");
+                    .replace("cargo run --", "bjverify");
                 let ran = shell(&command, &folder.path(""));
                 let printed = ran.err.clone() + &ran.out;
                 let mut lines = printed.lines();
@@ -82,20 +82,32 @@ fn run_examples(pages: impl Iterator<Item = String>) {
     assert!(count > 7, "only {count} examples were found");
 }
 
+/// The anchor that GitHub gives each heading of a page.
+fn anchors(page: &str) -> Vec<String> {
+    let prose = page.split("```").step_by(2).flat_map(str::lines);
+    let headings = prose.filter(|line| line.starts_with('#'));
+    let anchor = |heading: &str| {
+        let title = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        title.chars().filter(|&c| c.is_alphanumeric() || "-_".contains(c)).collect()
+    };
+    headings.map(anchor).collect()
+}
+
 #[test]
-fn every_link_leads_to_a_file() {
-    for name in pages() {
-        let page = read(&name);
-        for target in page
-            .split("](")
-            .skip(1)
-            .filter_map(|rest| rest.split([')', '#']).next())
-            .filter(|target| !target.contains("://"))
-        {
-            assert!(
-                Path::new(ROOT).join(&name).parent().unwrap().join(target).exists(),
-                "{name} links to {target}"
-            );
+fn every_link_leads_to_a_file_and_a_heading() {
+    let others = ["CHANGELOG.md", "CONTRIBUTING.md", "SECURITY.md"].map(String::from);
+    for name in pages().into_iter().chain(others) {
+        let (page, own_path) = (read(&name), Path::new(ROOT).join(&name));
+        let links = page.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let path =
+                if file.is_empty() { own_path.clone() } else { own_path.with_file_name(file) };
+            assert!(path.exists(), "{name} links to {link}");
+            if !anchor.is_empty() {
+                let target = std::fs::read_to_string(path).unwrap();
+                assert!(anchors(&target).contains(&anchor.into()), "{name} links to {link}");
+            }
         }
     }
 }

@@ -286,7 +286,11 @@ fn every_form_has_the_failure_and_none_has_a_session() {
     );
 
     let count = "import xml.etree.ElementTree as x; print(*(c.get('name') for c in x.parse('p.xml').iter('testcase') if c.find('failure') is not None))";
-    let failed = shell(&format!("python3 -c \"{count}\""), &folder.path("")).out;
+    let failed = execute(
+        std::process::Command::new("python3").args(["-c", count]).current_dir(folder.path("")),
+        b"",
+    )
+    .out;
     assert!(failed.contains("RACE-010 stacked-doubles") && failed.contains("AUTH-002"), "{failed}");
 }
 
