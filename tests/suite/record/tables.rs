@@ -9,6 +9,12 @@ fn with_own_seeds(sheet: &str) -> Result {
     Result::of(feed("epoch - --json --allow-gaps", sheet))
 }
 
+/// The flag that an error offers for a heading with a space in it.
+fn column_flag(heading: &str) -> String {
+    let quote = if cfg!(windows) { '"' } else { '\'' };
+    format!("--column {quote}{heading}=FIELD{quote}")
+}
+
 #[test]
 fn every_table_of_a_sheet_is_read() {
     let stacked = format!(
@@ -160,7 +166,7 @@ fn headings_may_be_phrases_and_unknown_ones_are_all_asked_about_at_once() {
     for flag in [
         "--column Rodada=FIELD",
         "--column Aposta=FIELD",
-        "--column 'Minhas cartas=FIELD'",
+        &column_flag("Minhas cartas"),
         "--column Banca=FIELD",
     ] {
         feed("epoch -", foreign).is_refused(flag);
@@ -245,7 +251,7 @@ fn a_payout_column_may_show_a_lost_bet_with_a_minus() {
 #[test]
 fn an_unknown_column_that_may_be_the_missing_money_is_asked_about() {
     let in_units = "Nonce,Units bet,Me,Dealer,Units won\n7,1u,K 10,2,+0u\n";
-    feed(&format!("epoch - {DEMO}"), in_units).is_refused("--column 'Units won=FIELD'");
+    feed(&format!("epoch - {DEMO}"), in_units).is_refused(&column_flag("Units won"));
     let on_whom = "Apuesta a,Bet,Player,Banker,Payout\nBanca,10,8 K,7 Q,0\n";
     feed("epoch -", on_whom).is_refused("--column 'Apuesta a=FIELD'");
 }
