@@ -74,6 +74,13 @@ impl SuspectRound {
         })
     }
 
+    /// Whether the cards and the play pass, whatever the money does.
+    pub(super) fn is_played_correctly(&self) -> bool {
+        self.check().is_some_and(|tally| {
+            [Check::Cards, Check::Play].into_iter().all(|check| tally.of(check).passed > 0)
+        })
+    }
+
     pub(super) fn passes(&self) -> bool {
         self.check().is_some_and(|tally| {
             let is_about_play = |it: &Finding| matches!(it.check, Check::Play | Check::Position);

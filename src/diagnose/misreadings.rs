@@ -19,8 +19,22 @@ pub fn hint(case: &SuspectRound, failed: Check, is_lone: bool) -> Option<Hint> {
     };
     misreadings.into_iter().find_map(|(slip, round)| {
         let meant = SuspectRound { round, ..case.clone() };
-        meant.passes().then(|| Hint::new(slip, meant.retry()))
+        // A person may have made a second slip in the money, or been underpaid as well.
+        let is_meant = meant.passes()
+            || (failed == Check::Cards
+                && case.round.is_notes()
+                && has_same_dealer(&case.round, &meant.round)
+                && meant.is_played_correctly());
+        is_meant.then(|| Hint::new(slip, meant.retry()))
     })
+}
+
+/// Whether the dealer's total is unchanged. A casino that swapped the sides could gain by it.
+fn has_same_dealer(one: &Round, other: &Round) -> bool {
+    let sum = |cards: &[RecordedCard]| -> u32 {
+        cards.iter().map(|card| u32::from(card.rank.value())).sum()
+    };
+    !one.hands().is_empty() && sum(one.house()) == sum(other.house())
 }
 
 fn amounts(case: &SuspectRound) -> Vec<Misreading> {

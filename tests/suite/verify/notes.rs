@@ -366,3 +366,29 @@ fn a_row_without_suits_that_is_entered_twice_accuses_no_casino() {
     assert_eq!(result.0["hints"][0]["id"], "row-entered-twice");
     assert!(!result.0["summary"].to_string().contains("casino is at fault"));
 }
+
+#[test]
+fn cards_in_another_order_are_recognised_although_the_payout_is_wrong_too() {
+    // Nonce 3 deals AD QC against 5H QS, which returns 25.
+    for payout in ["15", "22"] {
+        let result =
+            typed(&format!("--nonce 3 --hand Q,A --dealer 5,Q --stake 10 --payout {payout}"));
+        assert_eq!(result.0["hints"][0]["id"], "card-order");
+        assert!(!result.0["summary"].to_string().contains("casino is at fault"));
+    }
+    // A casino that gave the dealer the player's blackjack is still blamed.
+    typed("--nonce 3 --hand 5,Q --dealer A,Q --stake 10 --payout 0").says("summary", "at fault");
+}
+
+#[test]
+fn an_amount_in_a_column_of_results_is_not_dropped() {
+    let sheet = |result: &str| {
+        format!("Nonce,Bet,My cards,Dealer cards,Result\n7,20,K 10,2 6 A,{result}\n")
+    };
+    for result in ["won 2", "won $20", "Win +7.50"] {
+        feed(&format!("epoch - {DEMO}"), sheet(result)).is_refused("column of their own");
+    }
+    for result in ["won", "won 20-19", "win (20)", "won 20"] {
+        demo_sheet("", sheet(result)).is("pass").says("summary", "no payout was given");
+    }
+}

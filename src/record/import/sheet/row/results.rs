@@ -1,13 +1,16 @@
 //! How a row says that its round ended.
 
 use super::Entry;
+use crate::core::RecordedCard;
 use crate::game::Game;
 use crate::game::baccarat::Winner;
 use crate::record::grammar::{is_among, words_of};
 use crate::record::import::sheet::cell::{Cell, Kind};
 use crate::record::import::sheet::table::TableColumn;
 use crate::record::schema::column::Column;
-use crate::record::{Ending, Meaning, Reported, Side, Truth};
+use crate::record::{
+    DecimalMark, Ending, Meaning, Net, Reported, Round, Side, Truth, typed_amount,
+};
 use crate::text::{Invalid, quoted};
 
 /// Words about the play, which people add to a result.
@@ -23,7 +26,7 @@ impl Entry {
                 Game::Blackjack => self.take_blackjack_result(column, cell.trimmed()),
                 Game::Baccarat => self.take_baccarat_result(column, cell.trimmed()),
             };
-            self.check(column, taken);
+            self.check(column, taken.and_then(|()| self.refuse_amount(cell.trimmed())));
         }
         // In a column with no minus signs, the result shows which amounts were lost.
         let has_no_signs = cells.iter().any(|(it, _)| {
@@ -34,6 +37,24 @@ impl Entry {
         if has_no_signs && has_one_stake && round.result == Some(Reported::Lose) {
             round.net = round.net.take().map(|net| Box::new(net.into_loss()));
         }
+    }
+
+    /// "Won 5" may be the profit or the payout. If no other cell gives one, it would go unchecked.
+    fn refuse_amount(&self, text: &str) -> Result<(), Invalid> {
+        let round = &self.flat.round;
+        let Some((_, number)) = text.split_once(' ').filter(|_| !round.gives_total()) else {
+            return Ok(());
+        };
+        let is_amount = !number.contains('(')
+            && typed_amount(number, &mut DecimalMark::LikelyPoint)
+                .is_ok_and(|typed| Net::parse(&typed.digits, false).is_ok());
+        if is_amount && !may_be_total(number.trim(), round) {
+            invalid!(
+                "{} has an amount in it; put the amounts in a column of their own, headed Profit or Payout",
+                quoted(text)
+            );
+        }
+        Ok(())
     }
 
     /// A single result belongs to the round. Several belong to its hands, one each.
@@ -90,6 +111,24 @@ impl Entry {
             }
         }
         Ok(())
+    }
+}
+
+/// Whether a number beside a result, as in "Bust 24", may be a side's total.
+fn may_be_total(number: &str, round: &Round) -> bool {
+    let Ok(total) = number.parse::<u32>() else { return false };
+    let is_of = |cards: &[RecordedCard]| {
+        let hard: u32 = cards.iter().map(|card| u32::from(card.rank.value())).sum();
+        total == hard || total == hard + 10
+    };
+    // Baccarat's totals are single digits, and the dealer's cards may be left out.
+    match round.hands() {
+        [] => total < 10,
+        hands => {
+            hands.iter().any(|hand| is_of(hand.cards()))
+                || is_of(round.house())
+                || (round.house().len() < 2 && (17..=26).contains(&total))
+        }
     }
 }
 
