@@ -2,6 +2,7 @@
 
 use super::causes::index_of;
 use super::parts::AuditPart;
+use super::words::advice::HOUSE_LOSES;
 use crate::record::Time;
 use crate::text::{joined, printable};
 use anyhow::Result;
@@ -21,9 +22,10 @@ fn as_text(cell: &str) -> String {
 }
 
 pub fn findings_csv(audit: &AuditPart) -> Result<Vec<u8>> {
+    let header = format!("{FINDINGS_HEADER},account,title");
     let mut sheet = csv::WriterBuilder::new()
         .quote_style(csv::QuoteStyle::NonNumeric)
-        .from_writer(format!("{FINDINGS_HEADER},account,title\n").into_bytes());
+        .from_writer(format!("{header}\n").into_bytes());
     for (number, row) in (1_u64..).zip(&audit.all_findings) {
         let cause = index_of(row, &audit.causes).map(|at| &audit.causes[at]);
         let cells = [
@@ -50,6 +52,21 @@ pub fn findings_csv(audit: &AuditPart) -> Result<Vec<u8>> {
             joined(cause.map(|it| &it.title), ""),
         ];
         sheet.write_record(cells.iter().map(|cell| as_text(cell)))?;
+    }
+    // A bet on which the house loses is a finding of the report, but of no round.
+    let of_no_round = audit.causes.iter().filter(|cause| cause.code == HOUSE_LOSES);
+    for (number, cause) in (audit.all_findings.len() + 1..).zip(of_no_round) {
+        let cell = |heading: &str| match heading.trim_start_matches('\u{feff}') {
+            "number" => number.to_string(),
+            "cause" => cause.id.clone(),
+            "severity" => cause.severity.to_string(),
+            "status" => cause.status.clone(),
+            "verdict" => cause.verdict.to_string(),
+            "message" => cause.account.what_happened.join(" "),
+            "title" => cause.title.clone(),
+            _ => String::new(),
+        };
+        sheet.write_record(header.split(',').map(|heading| as_text(&cell(heading))))?;
     }
     Ok(sheet.into_inner()?)
 }

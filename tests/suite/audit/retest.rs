@@ -322,7 +322,10 @@ fn a_bet_on_which_the_house_loses_is_called_out() {
     // With unlimited decks the second card is the same 1 time in 52, of the same colour 1 time, and of the other 2.
     // (31 + 11 + 2 × 6) / 52 is 103.85%.
     let prices = "--rule pays.perfect_pairs.perfect=31 --rule pays.perfect_pairs.colored=11 --rule pays.perfect_pairs.mixed=6";
-    let result = audit(&Folder::new(), deal("kanicasino", 1, "--shoes 3"), prices);
+    let folder = Folder::new();
+    let flags = format!("{prices} --findings f.csv");
+    let result = audit(&folder, deal("kanicasino", 1, "--shoes 3"), &flags);
+    assert!(folder.text("f.csv").contains(r#"1,"perfect-pairs.house-loses","high","open""#));
     result
         .is("pass")
         .says("summary", "The house loses on the Perfect Pairs bet. It returns 103.85%");
