@@ -122,7 +122,7 @@ def call(method: str, params: Json) -> Json:
 
 def serve(request: Json) -> None:
     try:
-        reply = {"result": call(request["method"], request["params"])}
+        reply = {"result": call(request["method"], request.get("params", {}))}
     except urllib.error.HTTPError as error:
         text = error.read().decode(errors="replace")
         advice = GATES.get((error.code, text))

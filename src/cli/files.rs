@@ -33,8 +33,14 @@ fn open(path: &Path) -> Result<(Box<dyn Read>, Option<u64>)> {
     if is_dash(path) {
         return Ok((Box::new(io::stdin().lock()), None));
     }
-    // Windows shells do not expand `*`, so a pattern arrives as a file name.
-    let advice = if name(path).contains('*') { " (for many files, give their folder)" } else { "" };
+    // Windows shells do not expand `*`, and every shell splits a name at its spaces.
+    let advice = if name(path).contains('*') {
+        " (for many files, give their folder)"
+    } else if path.extension().is_none() {
+        " (if the name has a space in it, put quotes around it)"
+    } else {
+        ""
+    };
     let file =
         File::open(path).with_context(|| format!("cannot open {}{advice}", path.display()))?;
     let size = file.metadata().ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len());

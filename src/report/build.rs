@@ -14,7 +14,7 @@ use crate::game::Game;
 use crate::profile::{Origin, Scope, Setting};
 use crate::record::typed;
 use crate::settings::{SettingChange, Table, Unfairness};
-use crate::text::counted;
+use crate::text::{counted, joined, quoted};
 use crate::vectors::Compared;
 use crate::verdict::{Check, Verdict};
 use crate::verify::{Count, LISTED, ResolvedEpoch, Tally, Verified, representative};
@@ -89,14 +89,19 @@ impl Report {
 
     pub fn of_vectors(compared: &Compared) -> Self {
         use Check::*;
-        let extra = ExtraRows::of(&compared.checks, &[], words::vectors::word);
+        let mut extra = ExtraRows::of(&compared.checks, &[], words::vectors::word);
+        // A vector is known by its id or its number, and is no round or bet of a history.
+        for row in &mut extra.rows {
+            let name = row.id.as_ref().map(|id| quoted(&id.to_string()));
+            row.whereabouts = vec![format!("vector {}", name.unwrap_or(joined(row.round, "")))];
+        }
         let checks = [Settings, Commitment, Stream, Position, Cards, Play, Payout, Forgeries];
         let checks = checks.into_iter().filter(|check| extra.counts.contains_key(check));
         let mut report =
             Self { counts: compared.counts, ..Self::of(&Tally::default(), &extra, &[], checks) };
         report.summary = vec![match report.findings.first() {
-            Some(FindingRow { file: Some(file), round: Some(index), message, .. }) => {
-                sentence(&format!("in vector {index} of {file}, {message}"))
+            Some(first @ FindingRow { file: Some(file), message, .. }) => {
+                sentence(&format!("in {} of {file}, {message}", first.whereabouts.join(", ")))
             }
             Some(first) => sentence(&first.message),
             None => {

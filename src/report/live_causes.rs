@@ -108,7 +108,7 @@ fn add_fault(causes: &mut Vec<Cause>, fault: LiveFault, test: Test, what: &str) 
     cause
         .account
         .what_happened
-        .push(format!("{} Test {number} requires this: {control}.", sentence(what)));
+        .push(format!("{} That fails test {number}, \"{control}\".", sentence(what)));
     // The tests of the wallet and of leaks are critical whatever they find, so their faults differ.
     if fault != LiveFault::WalletShort {
         cause.severity = severity;
@@ -174,10 +174,9 @@ fn unjudged(tests: &[LiveTest]) -> Option<Cause> {
 fn add_command(cause: &mut Cause) {
     let tests = joined(cause.source.tests.iter().chain(&cause.source.provoked_by), ",");
     if cause.verdict == Verdict::Fail && !tests.is_empty() {
-        cause
-            .account
-            .how_to_repeat
-            .push(format!("`bjverify probe --only {tests}`, with your adapter, tests it again."));
+        cause.account.how_to_repeat.push(format!(
+            "`bjverify probe --only {tests}`, with your profile and adapter, tests it again."
+        ));
     }
 }
 

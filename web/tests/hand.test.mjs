@@ -227,15 +227,15 @@ onPage(
       );
       assert.equal(await status(page), "");
       await tap(page, "That is what I saw");
-      await says(page, /^PASS .*the cards rest on your word/s);
-      assert.match(await saved(page, "Save the proof"), /rest on your word/);
+      await says(page, /^PASS .*relies on your having compared/s);
+      assert.match(await saved(page, "Save the proof"), /relies on your having compared/);
 
       await page.getByText("Check the payout too").click();
       await asked(page, "Your bet").fill(round.stake);
       await asked(page, "Payout").fill(round.payout);
       await tap(page, "Check the payout");
-      await says(page, /^PASS .*paid correctly.*rest on your word/s);
-      await says(await opened(page, await copied(page)), /^PASS .*rest on your word/s);
+      await says(page, /^PASS .*paid correctly.*relies on your having compared/s);
+      await says(await opened(page, await copied(page)), /^PASS .*relies on your having compared/s);
     }
   },
   PHONE,

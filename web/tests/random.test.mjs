@@ -229,7 +229,7 @@ for (const seed of SEEDS) {
         assert.match(verdict, /^PASS .*This is an example/s);
         continue;
       }
-      const expected = await freshVerdict(page, shown, verdict.includes("rest on your word"));
+      const expected = await freshVerdict(page, shown, verdict.includes("relies on your having compared"));
       if (expected) {
         assert.equal(withoutOrigin(verdict), withoutOrigin(expected), `${state}\n${expected}\n${steps.join("\n")}`);
         compared.add(state);

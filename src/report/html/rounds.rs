@@ -6,7 +6,7 @@ use crate::record::Round;
 use crate::report::FindingRow;
 use crate::report::seats::{CARDS_SHOWN, around_difference, rows};
 use crate::report::words::money::{exact, signed};
-use crate::text::{joined, printable};
+use crate::text::{joined, printable, spaced};
 use maud::{Markup, html};
 
 pub fn card(seen: Option<RecordedCard>, is_marked: bool) -> Markup {
@@ -24,7 +24,7 @@ pub fn of_finding(finding: &FindingRow) -> Markup {
                 dt { "Shown" } dd { @for (at, &(seen, _)) in draws.iter().enumerate() { (card(seen, Some(at) == first)) } }
                 dt { "Should be" } dd { @for (at, &(_, dealt)) in draws.iter().enumerate() { (card(Some(dealt.into()), Some(at) == first)) } }
             } @else if let Some((recorded, expected)) = finding.recorded.as_ref().zip(finding.expected.as_ref()) {
-                dt { "Shown" } dd { code { (printable(recorded)) } }
+                dt { "Recorded" } dd { code { (printable(recorded)) } }
                 dt { "Should be" } dd { code { (printable(expected)) } }
             }
             @if let Some(owed) = &finding.owed {
@@ -49,7 +49,7 @@ fn facts(round: &Round, currency: Option<&str>) -> Markup {
         ("Time", round.played_at().map(|time| time.to_string())),
     ];
     let after = [
-        ("Play", round.actions.as_ref().map(|actions| joined(actions, ", "))),
+        ("Play", round.actions.as_ref().map(|actions| joined(actions.iter().map(spaced), ", "))),
         ("Bet", round.stake.as_ref().map(money)),
         ("Other bets", Some(joined(bets, ", "))),
         ("Total bet", round.wagered.as_ref().map(money)),
@@ -78,7 +78,7 @@ fn of_box(own: &Round, currency: Option<&str>) -> String {
     let money = |what: &str, amount: &Option<Amount>| {
         amount.as_ref().map(|it| format!("{what} {}", exact(&it.meant(), currency)))
     };
-    let play = Some(joined(own.actions(), ", ")).filter(|play| !play.is_empty());
+    let play = Some(joined(own.actions().iter().map(spaced), ", ")).filter(|play| !play.is_empty());
     let bet =
         money("bet", &own.stake).or(money("total bet", &own.wagered)).unwrap_or("no bet".into());
     let bets = own.bets().filter_map(|(name, wager)| money(&name.to_string(), &wager.stake));

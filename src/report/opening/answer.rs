@@ -110,9 +110,14 @@ impl Opening<'_> {
 
     fn how_many_fail(&self, first: &FindingRow) -> Option<String> {
         let check = first.check.check();
-        let hands = self.some_hands(self.tally().of(check).failed);
+        let failed = self.tally().of(check).failed;
+        let hands = self.some_hands(failed);
         let what = match check {
-            _ if self.tally().of(check).failed == 0 => return None,
+            _ if failed == 0 => return None,
+            // "Do not match in all hands" could mean that some do.
+            Check::Cards if failed > 1 && failed == self.report.counts.rounds => {
+                "the cards differ from the seeds"
+            }
             Check::Cards => "the cards do not match the seeds",
             Check::Play => "the play breaks the rules",
             Check::Payout => "the money is wrong",

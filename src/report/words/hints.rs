@@ -153,7 +153,7 @@ fn message(slip: &Slip) -> String {
         Slip::SeedsSwapped => "The server seed and the client seed are swapped.".into(),
         Slip::KeySpelling { meant } => format!("Spaces and capital letters matter in a server seed. These cards come from {}.", quoted(meant)),
         Slip::ClientSeedSpelling { meant, given } => format!(
-            "These cards come from the client seed {}, not {}: a space or a look-alike character differs.",
+            "These cards come from the client seed {}, not {}: a space, a capital letter or a look-alike character differs.",
             quoted(meant),
             quoted(given)
         ),

@@ -105,7 +105,9 @@ pub fn answered(subject: Subject) -> String {
         Subject::Surrendered => "you surrendered where only that explains a loss",
         Subject::Boxes => "hands that do not fit a split were on separate boxes",
         Subject::SkippedRounds => "you left some hands out of your notes",
-        Subject::SawCards => "the table showed you these cards, so the cards rest on your word",
+        Subject::SawCards => {
+            "the table showed you these cards, so this result relies on your having compared them"
+        }
     };
     format!("You said that {what}")
 }

@@ -321,7 +321,7 @@ pub fn nothing_to_check(check: Check) -> &'static str {
 pub fn note(note: &Note) -> String {
     match note {
         Note::DealerUnseen => "Some of the dealer's cards were not given, so they could not be compared with what the table showed".into(),
-        Note::DoublesFromMoney => "Doubles are not marked, so a three-card hand that was paid like a double counts as one".into(),
+        Note::DoublesFromMoney => "Doubles are not marked, so a three-card hand that was paid like a double is treated as a double".into(),
         Note::BoxesOfOthers => "The boxes of other players rest on the record's word: only they can say that those boxes were played".into(),
         Note::Answered(subject) => questions::answered(*subject),
         Note::CardsPastTheEnd => "Some cards are listed after their hand had ended. They were only compared with the shoe".into(),

@@ -69,7 +69,7 @@ pub fn claim(claim: &RtpClaim, by: Claimant, rests_on_assumptions: bool) -> Stri
     let points = 100.0 * to_f64(&claim.gap);
     let judgement = match claim.verdict() {
         Verdict::Overstated if rests_on_assumptions => {
-            "more than the 0.1 allowed, if the assumed decks and rules are the table's"
+            "more than the 0.1 allowed, if the table really has the settings that were only assumed"
         }
         Verdict::Overstated => "more than the 0.1 allowed",
         _ if points < 0.0 => "within the 0.1 allowed",

@@ -52,7 +52,7 @@ fn best_match(found: &Match) -> String {
         0 if found.rounds == 1 && found.has_nonce => {
             format!("all {cards} at nonce {}", found.nonce)
         }
-        0 => format!("all {cards} of {hands}"),
+        0 => format!("all {cards} of the {hands} that it was tried on"),
         missed => format!(
             "the {cards} of {hands}, but not {missed} more. A check with this profile names those"
         ),

@@ -56,8 +56,8 @@ pub const ADVICE: &[Advice] = &[
         codes: &["idempotency"],
         title: "A request that is sent again takes effect twice",
         severity: High,
-        cost: "Players lose money whenever an answer is lost and their app tries again: they stake twice, or draw a card that they did not want.",
-        repeat: "Send a bet with a key, and finish the round. Then send exactly the same request again. Do the same with a hit.",
+        cost: "Players lose money whenever an answer is lost and their app tries again: a repeated bet is taken twice, or a repeated hit draws a card that they did not want.",
+        repeat: "Send the kind of request that the failed test names, a bet or a move, with a key. Then send exactly the same request again.",
         fix: "Take an idempotency key with every bet and move. Store the key and its answer under a unique index, in the same transaction as the effect. When the key comes again, return the stored answer.",
     },
     Advice {
