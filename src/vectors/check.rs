@@ -7,7 +7,7 @@ use crate::diagnose::diagnose;
 use crate::extra_checks::{ExtraChecks, Problem};
 use crate::fast::Shuffler;
 use crate::game::blackjack::{Action, Actions};
-use crate::game::{BlackjackRound, Dealt, Run, Seat};
+use crate::game::{BlackjackRound, Deal, Dealt, Run, Seat};
 use crate::profile::{Key, Origin};
 use crate::record::{
     Declarations, Fields, Flat, Header, History, Input, List, ObjectOf, OpaqueJson, Round, Text,
@@ -265,11 +265,20 @@ impl Comparison<'_> {
             let round = Round { cards, position, ..round.clone() };
             self.round(&Flat { header, round }.into_history()?, given)?;
         }
+        let played = || play(round.actions(), &table, Run { next: start, ..table.run(&shoe) });
+        // In a record, a lone dealer's card may hide others. With no hole card, a vector's is the whole hand.
+        if table.rules.deal == Deal::NoHole
+            && round.house().len() == 1
+            && round.boxes.is_none()
+            && let Some(VectorPlay::Blackjack(due, _)) = played()
+            && due.dealer.size() > 1
+        {
+            self.note(Check::Play, Some(VectorProblem::DealerStops));
+        }
         if let Some(offers) = &vector.offers {
-            let actions = round.actions();
-            ensure!(offers.len() == actions.len(), "offers needs one list for each of the actions");
-            let run = Run { next: start, ..table.run(&shoe) };
-            self.note(Check::Play, same_offers(offers, actions, &table, run));
+            let has_one_each = offers.len() == round.actions().len();
+            ensure!(has_one_each, "offers needs one list for each of the actions");
+            self.note(Check::Play, same_offers(offers, played(), &table));
         }
         Ok(())
     }
@@ -335,18 +344,22 @@ impl Comparison<'_> {
     }
 }
 
-fn same_offers(
-    given: &[List<Action>],
-    actions: &[Action],
-    table: &Table,
-    run: Run,
-) -> Option<VectorProblem> {
+/// The round that these actions give. `None` if they run out, or the rules forbid one.
+fn play(actions: &[Action], table: &Table, run: Run) -> Option<VectorPlay> {
     let mut left = actions.iter().copied().peekable();
     let choose = |round: &BlackjackRound| match round.awaits_peek {
         true => left.next_if_eq(&Action::Surrender).or(Some(Action::Stand)),
         false => left.next().filter(|&action| round.legal(&table.rules).contains(action)),
     };
-    let Some(VectorPlay::Blackjack(_, decisions)) = VectorPlay::of(table, run, choose) else {
+    VectorPlay::of(table, run, choose)
+}
+
+fn same_offers(
+    given: &[List<Action>],
+    played: Option<VectorPlay>,
+    table: &Table,
+) -> Option<VectorProblem> {
+    let Some(VectorPlay::Blackjack(_, decisions)) = played else {
         return VectorProblem::OtherDecisions.into();
     };
     if decisions.len() != given.len() {

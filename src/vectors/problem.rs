@@ -20,6 +20,8 @@ pub enum VectorProblem {
     Cut { field: &'static str, given: usize, due: Option<usize> },
     /// The rules call for other decisions than the vector lists.
     OtherDecisions,
+    /// At a table with no hole card, the dealer keeps one card but should have drawn.
+    DealerStops,
     /// A whole record gets another verdict than expected.
     Verdict { expected: Verdict, on: Option<Check>, found: Verdict },
     /// Verifying the vector as a record found a fault.
@@ -48,6 +50,7 @@ impl Problem for VectorProblem {
             Self::Card { .. } => "card-wrong",
             Self::Digest { .. } | Self::Draw { .. } => "vector-stream-differs",
             Self::Offers { .. } | Self::OtherDecisions => "vector-offers-differ",
+            Self::DealerStops => "round-unfinished",
             Self::Cut { .. } => "vector-cut-differs",
             Self::Verdict { .. } => "vector-verdict-differs",
             Self::NoVectors | Self::NothingToCompare => "vector-empty",

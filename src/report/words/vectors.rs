@@ -35,6 +35,9 @@ pub fn word(problem: &VectorProblem) -> Wording {
         VectorProblem::Cut { field, due: None, .. } => {
             say(format!("the vector gives {field}, but the table has no cut card"))
         }
+        VectorProblem::DealerStops => {
+            say("the dealer has one card, but the rules call for a second")
+        }
         VectorProblem::OtherDecisions => say("the rules ask for other decisions than the vector's"),
         VectorProblem::Verdict { expected, on, found } => {
             let on = on.map(|check| format!(" on {check}")).unwrap_or_default();

@@ -106,6 +106,12 @@ fn no_vector_demands_what_the_profile_does_not_offer() {
 }
 
 #[test]
+fn a_dealer_with_no_hole_card_who_should_draw_after_a_bust_is_noticed() {
+    let unnoticed = unnoticed("kanicasino", "blackjack", "--rule deal=no_hole --rule peek=false");
+    assert!(unnoticed.iter().all(|it| !it.starts_with("dealer_draws_when")), "{unnoticed:?}");
+}
+
+#[test]
 fn every_setting_that_moves_a_card_is_noticed_at_other_tables() {
     let tables = [
         ("v1", "blackjack", "--rule cut_boundary=at --rule max_hands=4 --rule resplit_aces=true"),
