@@ -1,5 +1,5 @@
 use super::Context;
-use super::flags::{SeedFlags, StrategyFlag, TableFlags, actions};
+use super::flags::{SeedFlags, StrategyFlag, TableFlags, actions, check_boxes};
 use crate::analysis::{Player, Solution, Strategy};
 use crate::core::{Counter, Nonce, PublicInputs};
 use crate::deal::{Dealer, Decisions, Stakes};
@@ -59,11 +59,7 @@ impl DealArgs {
             "--actions: {} has no decisions; leave this option out",
             table.game
         );
-        ensure!(
-            table.game.has_decisions() || self.boxes == 1,
-            "--boxes: {} has no boxes; leave this option out",
-            table.game
-        );
+        check_boxes(self.boxes, table.game)?;
         let named = self.bet.iter().copied().map(Some).chain(self.bet.is_empty().then_some(None));
         let bets: std::collections::BTreeSet<Bet> = named
             .filter_map(|bet| Player::choose_bet(table, bet).transpose())

@@ -360,3 +360,10 @@ impl StrategyFlag {
         describe_strategy(&self.strategy)
     }
 }
+
+pub fn check_boxes(boxes: u8, game: Game) -> Result<()> {
+    if boxes > 1 && !game.has_decisions() {
+        anyhow::bail!("--boxes: {game} has no boxes; leave this option out");
+    }
+    Ok(())
+}

@@ -1,4 +1,4 @@
-use super::flags::{JunitFlag, SeedFlags, TableFlags};
+use super::flags::{JunitFlag, SeedFlags, TableFlags, check_boxes};
 use super::{Context, files};
 use crate::check_vectors;
 use crate::destination::OutputKind;
@@ -64,11 +64,7 @@ impl VectorsArgs {
 
     fn emit(mut self, context: &mut Context) -> Result<Verdict> {
         let table = self.table.table(&self.seeds, context)?;
-        ensure!(
-            table.game.has_decisions() || self.boxes == 1,
-            "--boxes: {} has no boxes; leave this option out",
-            table.game
-        );
+        check_boxes(self.boxes, table.game)?;
         self.seeds.fill_with_stock(&table, "vectors")?;
         let Some(seeds) = self.seeds.pair(&table)? else { return Ok(Verdict::Fail) };
         let Emitted { vectors, lacks_rejection, unreached } =
