@@ -363,7 +363,7 @@ impl StrategyFlag {
 
 pub fn check_boxes(boxes: u8, game: Game) -> Result<()> {
     if boxes > 1 && !game.has_decisions() {
-        anyhow::bail!("--boxes: {game} has no boxes; leave this option out");
+        bail!("--boxes: {game} has no boxes; leave this option out");
     }
     Ok(())
 }
