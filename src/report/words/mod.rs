@@ -134,7 +134,14 @@ pub fn error(error: &anyhow::Error) -> String {
 pub fn fixes(error: &anyhow::Error) -> Vec<Fix> {
     let own = error.downcast_ref::<Invalid>().into_iter().flat_map(|invalid| &invalid.fixes);
     let of_sheet = error.downcast_ref::<SheetFaults>().into_iter().flat_map(SheetFaults::fixes);
-    own.chain(of_sheet).cloned().collect()
+    // Several faults of one column have the same fix.
+    let mut distinct = Vec::new();
+    for fix in own.chain(of_sheet) {
+        if !distinct.contains(fix) {
+            distinct.push(fix.clone());
+        }
+    }
+    distinct
 }
 
 pub fn sentence(text: &str) -> String {

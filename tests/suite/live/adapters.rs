@@ -57,7 +57,7 @@ fn a_careless_adapter_gets_neither_a_pass_nor_an_accusation() {
         result.is("incomplete").says("findings", words);
         // The relay answers in turn, which matters once a race has been tried.
         if result.0["halted"].as_str().is_none_or(|halt| !halt.contains(words)) {
-            result.says("summary", "no race");
+            result.says("summary", "never raced");
         }
     });
 }

@@ -253,7 +253,7 @@ fn an_unknown_column_that_may_be_the_missing_money_is_asked_about() {
     let in_units = "Nonce,Units bet,Me,Dealer,Units won\n7,1u,K 10,2,+0u\n";
     feed(&format!("epoch - {DEMO}"), in_units).is_refused(&column_flag("Units won"));
     let on_whom = "Apuesta a,Bet,Player,Banker,Payout\nBanca,10,8 K,7 Q,0\n";
-    feed("epoch -", on_whom).is_refused("--column 'Apuesta a=FIELD'");
+    feed("epoch -", on_whom).is_refused(&column_flag("Apuesta a"));
 }
 
 #[test]
