@@ -135,7 +135,7 @@ onPage("an unlisted casino is found from several hands, under its name, and its 
     });
   }
   await tap(page, "Find how it deals");
-  await says(page, /^FOUND .*12 cards of 3 hands/);
+  await says(page, /^FOUND .*12 cards of the 3 hands/);
   const profile = await saved(page, "Save the profile");
   assert.match(profile, /casino = "Lucky Otter".*\{client\}-\{nonce\}-\{counter\}/s);
   await tap(page, "Check with this profile");
