@@ -118,7 +118,7 @@ fn an_honest_table_that_is_slow_or_answers_out_of_order_passes() {
     for_each(&["slow", "unordered"], |manner| {
         let result = probe("--tries 4", &table(&[manner]));
         assert_eq!(tests_with(result.is("pass"), "status", "pass").len(), 39);
-        assert!(!result.0["summary"].to_string().contains("no race"));
+        assert!(!result.0["summary"].to_string().contains("never raced"));
     });
 }
 
