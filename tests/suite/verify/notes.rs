@@ -385,10 +385,18 @@ fn an_amount_in_a_column_of_results_is_not_dropped() {
     let sheet = |result: &str| {
         format!("Nonce,Bet,My cards,Dealer cards,Result\n7,20,K 10,2 6 A,{result}\n")
     };
-    for result in ["won 2", "won $20", "Win +7.50"] {
+    for result in ["won 2", "won $20", "Win +20", "Win ($5)", "Won 5 dollars", "Win $5 profit"] {
         feed(&format!("epoch - {DEMO}"), sheet(result)).is_refused("column of their own");
     }
     for result in ["won", "won 20-19", "win (20)", "won 20"] {
         demo_sheet("", sheet(result)).is("pass").says("summary", "no payout was given");
     }
+    let lost = "Nonce,My cards,Dealer cards,Result\n2,J 2 3 8,7,Lost 15\n";
+    demo_sheet("", lost).is("pass");
+    let baccarat = |result| {
+        let sheet = format!("Bet on,Bet,Player,Banker,Result\nBanker,10,8 3 K,9 2 A,{result}\n");
+        feed("epoch - --profile stake", sheet)
+    };
+    baccarat("won 5").is_refused("column of their own");
+    assert_eq!(baccarat("won 2").code, 3);
 }

@@ -42,13 +42,14 @@ impl Entry {
     /// "Won 5" may be the profit or the payout. If no other cell gives one, it would go unchecked.
     fn refuse_amount(&self, text: &str) -> Result<(), Invalid> {
         let round = &self.flat.round;
-        let Some((_, number)) = text.split_once(' ').filter(|_| !round.gives_total()) else {
-            return Ok(());
-        };
-        let is_amount = !number.contains('(')
-            && typed_amount(number, &mut DecimalMark::LikelyPoint)
+        let is_amount = |word: &str| {
+            let is_number = typed_amount(word, &mut DecimalMark::LikelyPoint)
                 .is_ok_and(|typed| Net::parse(&typed.digits, false).is_ok());
-        if is_amount && !may_be_total(number.trim(), round) {
+            is_number && word.contains(|c: char| c.is_ascii_digit()) && !may_be_count(word, round)
+        };
+        let mut remark = text.split_whitespace().skip(1);
+        if !round.gives_total() && remark.any(|word| is_amount(word.trim_matches(['(', ')', ','])))
+        {
             invalid!(
                 "{} has an amount in it; put the amounts in a column of their own, headed Profit or Payout",
                 quoted(text)
@@ -114,22 +115,28 @@ impl Entry {
     }
 }
 
-/// Whether a number beside a result, as in "Bust 24", may be a side's total.
-fn may_be_total(number: &str, round: &Round) -> bool {
-    let Ok(total) = number.parse::<u32>() else { return false };
-    let is_of = |cards: &[RecordedCard]| {
-        let hard: u32 = cards.iter().map(|card| u32::from(card.rank.value())).sum();
-        total == hard || total == hard + 10
+/// Whether a number beside a result may be a total, as in "Bust 24", or count the hands of a split.
+fn may_be_count(word: &str, round: &Round) -> bool {
+    let Some(number) = word.parse::<u32>().ok().filter(|_| !word.starts_with('+')) else {
+        return false;
     };
-    // Baccarat's totals are single digits, and the dealer's cards may be left out.
-    match round.hands() {
-        [] => total < 10,
-        hands => {
-            hands.iter().any(|hand| is_of(hand.cards()))
-                || is_of(round.house())
-                || (round.house().len() < 2 && (17..=26).contains(&total))
-        }
+    let sum = |cards: &[RecordedCard]| -> u32 {
+        cards.iter().map(|card| u32::from(card.rank.value())).sum()
+    };
+    let (hands, dealer) = (round.hands(), round.house());
+    if hands.is_empty() {
+        return [&round.player, &round.banker]
+            .into_iter()
+            .flatten()
+            .any(|it| sum(it) % 10 == number);
     }
+    let is_total = |cards| number == sum(cards) || number == sum(cards) + 10;
+    // People often leave out the cards that the dealer drew.
+    let is_dealer_partial = dealer.len() <= 2 && sum(dealer) < 17;
+    hands.iter().any(|hand| is_total(hand.cards()))
+        || is_total(dealer)
+        || (is_dealer_partial && (12..=26).contains(&number))
+        || (hands.len() > 1 && number as usize <= hands.len())
 }
 
 /// `None` for a remark that names no result, such as "split".
