@@ -292,7 +292,14 @@ fn place(
     if is_searched_for && may_match_by_chance(shoe, evidence.listed, &result) {
         position = Reason::TooFewCards.into();
         result.cards = Reason::EarlierDoubt.into();
-        result = leave_open(result, Reason::EarlierDoubt, true);
+        // A round that shows every card is settled in the same way wherever it lies.
+        let drawn = &result.replay.drawn;
+        let is_whole = drawn.len() >= SHORTEST_ROUND
+            && drawn.iter().all(|card| card.shown.is_some())
+            && evidence.round.bets.is_none();
+        if !is_whole {
+            result = leave_open(result, Reason::EarlierDoubt, true);
+        }
     } else if let Checked::NotChecked(two_places @ Reason::TwoPlaces(..)) = &result.money.checked {
         position = two_places.clone().into();
     }

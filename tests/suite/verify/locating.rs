@@ -256,3 +256,12 @@ fn a_made_up_hand_that_most_shoes_contain_does_not_pass() {
     // Four cards worth ten come in a row once in 112 places, and a shoe has 312.
     assert!(found > 10, "{found}");
 }
+
+#[test]
+fn a_win_that_was_not_paid_fails_although_its_cards_may_match_by_chance() {
+    let hand = format!(
+        "round --json --server-seed {SEED} --client-seed me --nonce 0 --hand 9,10 --dealer 7,Q --stake 10"
+    );
+    Result::of(run(&format!("{hand} --payout 20"))).is("incomplete").lists("cards-too-few");
+    Result::of(run(&format!("{hand} --payout 0"))).owes("20");
+}
