@@ -272,5 +272,5 @@ onPage("what was confirmed is taken back with another nonce, an undone tap or ty
   await fill(page, { ...SEEN, "Your cards": "7H 9D 5H" });
   await tap(page, "Check this hand");
   await says(page, /^FAIL .*should have been 9♥/s);
-  assert.doesNotMatch(await status(page), /your word/);
+  assert.doesNotMatch(await status(page), /your having compared/);
 });
