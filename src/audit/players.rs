@@ -7,8 +7,8 @@ use crate::verify::ResolvedEpoch;
 
 pub struct Players<'a> {
     pub all: Vec<Player<'a>>,
-    /// Whether the input has more tables than these.
-    pub lacks_tables: bool,
+    /// Whether the input has more than [`Self::MOST`] tables, so that some have no player.
+    pub has_too_many_tables: bool,
 }
 
 impl<'a> Players<'a> {
@@ -23,7 +23,7 @@ impl<'a> Players<'a> {
         bets_at: impl Fn(&Table) -> Vec<Option<Bet>>,
         strategy: Option<&Strategy>,
     ) -> Self {
-        let mut players = Self { all: Vec::new(), lacks_tables: false };
+        let mut players = Self { all: Vec::new(), has_too_many_tables: false };
         for table in epochs.iter().map(|epoch| &*epoch.table) {
             if players.at(table).is_some() {
                 continue;
@@ -33,7 +33,7 @@ impl<'a> Players<'a> {
                 continue;
             }
             if players.all.len() == Self::MOST {
-                players.lacks_tables = true;
+                players.has_too_many_tables = true;
                 break;
             }
             let basic = Strategy::basic(&table.rules);

@@ -69,7 +69,7 @@ pub(super) fn check(
     checks: &mut AuditChecks,
 ) -> Result<Vec<Return>> {
     let mut returns = Vec::new();
-    if players.lacks_tables {
+    if players.has_too_many_tables {
         checks.record_overall(Check::Claim, AuditProblem::TooManyTables);
     }
     for (at, player) in players.all.iter().enumerate() {

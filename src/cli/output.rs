@@ -34,7 +34,7 @@ pub struct OutputFlags {
     /// How many threads to use, which never changes a result [default: all cores]
     #[arg(long, global = true, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Overwrite any file except an input. Without this, only an earlier output of the same kind is overwritten, except by deal and vectors --emit
+    /// Overwrite any file except an input. Without this, only an earlier output of the same kind is overwritten. deal and vectors --emit overwrite any file
     #[arg(long, global = true)]
     pub force: bool,
 }

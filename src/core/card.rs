@@ -137,6 +137,11 @@ pub struct RecordedCard {
     pub is_any_ten: bool,
 }
 
+/// The sum of the cards' values with each ace as 1. A record may list more cards than a `Hand` holds.
+pub fn hard_total(cards: &[RecordedCard]) -> u64 {
+    cards.iter().map(|card| u64::from(card.rank.value())).sum()
+}
+
 impl RecordedCard {
     pub const fn new(rank: Rank, suit: Option<Suit>) -> Self {
         Self { rank, suit, is_any_ten: false }

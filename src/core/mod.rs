@@ -14,7 +14,7 @@ mod stream;
 mod template;
 mod word;
 
-pub use card::{Card, Rank, RecordedCard, Suit};
+pub use card::{Card, Rank, RecordedCard, Suit, hard_total};
 pub use deck::{Deck, Decks};
 pub use initial_deck::{CardSpelling, InitialDeck};
 pub use pair::{Inputs, PublicInputs, SeedPair, ShoeSeeds, Values};

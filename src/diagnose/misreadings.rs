@@ -1,7 +1,7 @@
 //! Other rounds that a player may have meant by the one written down.
 
 use super::{Hint, Slip, SuspectRound};
-use crate::core::RecordedCard;
+use crate::core::{RecordedCard, hard_total};
 use crate::game::{Amount, Fraction};
 use crate::record::{HandRecord, Round};
 use crate::verdict::Check;
@@ -23,18 +23,16 @@ pub fn hint(case: &SuspectRound, failed: Check, is_lone: bool) -> Option<Hint> {
         let is_meant = meant.passes()
             || (failed == Check::Cards
                 && case.round.is_notes()
-                && has_same_dealer(&case.round, &meant.round)
+                && keeps_dealers_total(&case.round, &meant.round)
                 && meant.is_played_correctly());
         is_meant.then(|| Hint::new(slip, meant.retry()))
     })
 }
 
-/// Whether the dealer's total is unchanged. A casino that swapped the sides could gain by it.
-fn has_same_dealer(one: &Round, other: &Round) -> bool {
-    let sum = |cards: &[RecordedCard]| -> u32 {
-        cards.iter().map(|card| u32::from(card.rank.value())).sum()
-    };
-    !one.hands().is_empty() && sum(one.house()) == sum(other.house())
+/// Swapping the player's cards with the dealer's changes who wins, so a casino could have done that
+/// on purpose. Only a blackjack round whose dealer keeps the same total may have a second slip.
+fn keeps_dealers_total(one: &Round, other: &Round) -> bool {
+    !one.hands().is_empty() && hard_total(one.house()) == hard_total(other.house())
 }
 
 fn amounts(case: &SuspectRound) -> Vec<Misreading> {

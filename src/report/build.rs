@@ -90,7 +90,7 @@ impl Report {
     pub fn of_vectors(compared: &Compared) -> Self {
         use Check::*;
         let mut extra = ExtraRows::of(&compared.checks, &[], words::vectors::word);
-        // A vector is known by its id or its number, and is no round or bet of a history.
+        // Name each vector by its id or its number. The usual words would call it a round or a bet.
         for row in &mut extra.rows {
             let name = row.id.as_ref().map(|id| quoted(&id.to_string()));
             row.whereabouts = vec![format!("vector {}", name.unwrap_or(joined(row.round, "")))];
@@ -101,7 +101,7 @@ impl Report {
             Self { counts: compared.counts, ..Self::of(&Tally::default(), &extra, &[], checks) };
         report.summary = vec![match report.findings.first() {
             Some(first @ FindingRow { file: Some(file), message, .. }) => {
-                sentence(&format!("in {} of {file}, {message}", first.whereabouts.join(", ")))
+                sentence(&format!("in {} of {file}, {message}", first.place_without_file()))
             }
             Some(first) => sentence(&first.message),
             None => {

@@ -53,9 +53,9 @@ pub fn findings_csv(audit: &AuditPart) -> Result<Vec<u8>> {
         ];
         sheet.write_record(cells.iter().map(|cell| as_text(cell)))?;
     }
-    // A bet on which the house loses is a finding of the report, but of no round.
-    let of_no_round = audit.causes.iter().filter(|cause| cause.code == HOUSE_LOSES);
-    for (number, cause) in (audit.all_findings.len() + 1..).zip(of_no_round) {
+    // `all_findings` lacks the bets on which the house loses, since they fail no check.
+    let losing_bets = audit.causes.iter().filter(|cause| cause.code == HOUSE_LOSES);
+    for (number, cause) in (audit.all_findings.len() + 1..).zip(losing_bets) {
         let cell = |heading: &str| match heading.trim_start_matches('\u{feff}') {
             "number" => number.to_string(),
             "cause" => cause.id.clone(),

@@ -266,7 +266,8 @@ impl Comparison<'_> {
             self.round(&Flat { header, round }.into_history()?, given)?;
         }
         let played = || play(round.actions(), &table, Run { next: start, ..table.run(&shoe) });
-        // In a record, a lone dealer's card may hide others. With no hole card, a vector's is the whole hand.
+        // A record may show only the dealer's first card, so `verify` accepts one card. At a table
+        // with no hole card, a vector with one card says that the dealer drew no more.
         if table.rules.deal == Deal::NoHole
             && round.house().len() == 1
             && round.boxes.is_none()

@@ -1,7 +1,7 @@
 //! Lists of cards: `7H 10C`, `AK`, `10-8`, `3h5d`, `King of hearts`, `♠J - ♥10`, `10 6 K (26)`.
 
 use super::{is_among, look_up, words_of};
-use crate::core::{Rank, RecordedCard, Suit};
+use crate::core::{Rank, RecordedCard, Suit, hard_total};
 use crate::game::baccarat::total_of;
 use crate::record::{Reported, Round, limits};
 use crate::text::{Invalid, items_of, quoted};
@@ -203,7 +203,7 @@ pub fn ending_in(text: &str) -> Option<Reported> {
 /// People call any 21 a blackjack.
 fn shows(cards: &[RecordedCard], ending: Reported) -> bool {
     match ending {
-        Reported::Bust => cards.iter().map(|card| u64::from(card.rank.value())).sum::<u64>() > 21,
+        Reported::Bust => hard_total(cards) > 21,
         _ => adds_up_to(cards, 21),
     }
 }
@@ -230,7 +230,7 @@ fn split_off_total(text: &str) -> (&str, Option<u64>) {
 
 /// At blackjack with an ace as 1 or 11, or at baccarat.
 pub fn adds_up_to(cards: &[RecordedCard], total: u64) -> bool {
-    let hard: u64 = cards.iter().map(|card| u64::from(card.rank.value())).sum();
+    let hard = hard_total(cards);
     let has_ace = cards.iter().any(|card| card.rank == Rank::ACE);
     total == hard
         || (has_ace && total == hard + 10)

@@ -6,7 +6,7 @@
 use super::interpretations::{combine, leave_open};
 use super::places::{Convention, PlacedRound, RecordedShoe, SHORTEST_ROUND, ShoeLayout};
 use crate::core::RecordedCard;
-use crate::record::Direction;
+use crate::record::{Direction, Round};
 use crate::verify::round::RoundResult;
 use crate::verify::{Checked, Extent, Reason};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -292,12 +292,7 @@ fn place(
     if is_searched_for && may_match_by_chance(shoe, evidence.listed, &result) {
         position = Reason::TooFewCards.into();
         result.cards = Reason::EarlierDoubt.into();
-        // A round that shows every card is settled in the same way wherever it lies.
-        let drawn = &result.replay.drawn;
-        let is_whole = drawn.len() >= SHORTEST_ROUND
-            && drawn.iter().all(|card| card.shown.is_some())
-            && evidence.round.bets.is_none();
-        if !is_whole {
+        if !is_settled_without_the_shoe(evidence.round, &result) {
             result = leave_open(result, Reason::EarlierDoubt, true);
         }
     } else if let Checked::NotChecked(two_places @ Reason::TwoPlaces(..)) = &result.money.checked {
@@ -306,7 +301,17 @@ fn place(
     PlacedRound { round: shown.round, position, result }
 }
 
-/// Whether any shoe is likely to have the round's cards somewhere, as it has four tens without suits.
+/// A round that shows every card has the same result at any place in the shoe. A side bet does not,
+/// since it may depend on suits that the record leaves out.
+fn is_settled_without_the_shoe(round: &Round, result: &RoundResult) -> bool {
+    let drawn = &result.replay.drawn;
+    drawn.len() >= SHORTEST_ROUND
+        && drawn.iter().all(|card| card.shown.is_some())
+        && round.bets.is_none()
+}
+
+/// Whether the round's cards could easily be found in an unrelated shoe. For example, most shoes
+/// have four cards worth ten in a row.
 fn may_match_by_chance(shoe: &RecordedShoe, listed: &[RecordedCard], result: &RoundResult) -> bool {
     const MOST_CHANCE: f64 = 0.02;
     let shown: Vec<RecordedCard> = result.replay.drawn.iter().filter_map(|it| it.shown).collect();

@@ -22,7 +22,9 @@ pub fn narrowed_by_money(
     let Some(least) = results.iter().filter(|it| !it.fails()).map(allowances).min() else {
         // The plainest reading whose play is legal comes first, and gives the finding.
         results.sort_by_key(|it| evidence.round.is_notes() && it.play.fails());
-        if let Some(at) = nearest_double(&results).filter(|_| evidence.round.is_notes()) {
+        if evidence.round.is_notes()
+            && let Some(at) = nearest_double(&results)
+        {
             results.swap(0, at);
         }
         return results;
@@ -56,8 +58,8 @@ pub fn narrowed_by_money(
     fitting.into_iter().chain(unexplained).collect()
 }
 
-/// Where no reading fits a payout, the one with a double that comes nearer to it than the plainest
-/// does. A win of 39 on a bet of 10 is a double that was paid 1 short, not 19 too much.
+/// For a payout that no result fits: the index of a result with a double, if its payout is nearer
+/// than that of the first result. A win of 39 on a bet of 10 is a double that was paid 1 short, not 19 too much.
 fn nearest_double(results: &[RoundResult]) -> Option<usize> {
     let distance = |it: &RoundResult| match it.money.checked.mismatch() {
         Some(Mismatch::Payout { paid, due, .. }) if !it.play.fails() => {

@@ -1,9 +1,9 @@
 //! How a row says that its round ended.
 
 use super::Entry;
-use crate::core::RecordedCard;
+use crate::core::hard_total;
 use crate::game::Game;
-use crate::game::baccarat::Winner;
+use crate::game::baccarat::{Winner, total_of};
 use crate::record::grammar::{is_among, words_of};
 use crate::record::import::sheet::cell::{Cell, Kind};
 use crate::record::import::sheet::table::TableColumn;
@@ -39,13 +39,16 @@ impl Entry {
         }
     }
 
-    /// "Won 5" may be the profit or the payout. If no other cell gives one, it would go unchecked.
+    /// The 5 in "won 5" could be the profit or the payout, so it cannot be read. If the row gives
+    /// neither elsewhere, ignoring the 5 would let a wrong payout pass.
     fn refuse_amount(&self, text: &str) -> Result<(), Invalid> {
         let round = &self.flat.round;
         let is_amount = |word: &str| {
             let is_number = typed_amount(word, &mut DecimalMark::LikelyPoint)
                 .is_ok_and(|typed| Net::parse(&typed.digits, false).is_ok());
-            is_number && word.contains(|c: char| c.is_ascii_digit()) && !may_be_count(word, round)
+            is_number
+                && word.contains(|c: char| c.is_ascii_digit())
+                && !may_be_total_or_count(word, round)
         };
         let mut remark = text.split_whitespace().skip(1);
         if !round.gives_total() && remark.any(|word| is_amount(word.trim_matches(['(', ')', ','])))
@@ -116,27 +119,24 @@ impl Entry {
 }
 
 /// Whether a number beside a result may be a total, as in "Bust 24", or count the hands of a split.
-fn may_be_count(word: &str, round: &Round) -> bool {
-    let Some(number) = word.parse::<u32>().ok().filter(|_| !word.starts_with('+')) else {
+fn may_be_total_or_count(word: &str, round: &Round) -> bool {
+    let Some(number) = word.parse::<u64>().ok().filter(|_| !word.starts_with('+')) else {
         return false;
-    };
-    let sum = |cards: &[RecordedCard]| -> u32 {
-        cards.iter().map(|card| u32::from(card.rank.value())).sum()
     };
     let (hands, dealer) = (round.hands(), round.house());
     if hands.is_empty() {
         return [&round.player, &round.banker]
             .into_iter()
             .flatten()
-            .any(|it| sum(it) % 10 == number);
+            .any(|it| u64::from(total_of(it)) == number);
     }
-    let is_total = |cards| number == sum(cards) || number == sum(cards) + 10;
+    let is_total = |cards| number == hard_total(cards) || number == hard_total(cards) + 10;
     // People often leave out the cards that the dealer drew.
-    let is_dealer_partial = dealer.len() <= 2 && sum(dealer) < 17;
+    let is_dealer_partial = dealer.len() <= 2 && hard_total(dealer) < 17;
     hands.iter().any(|hand| is_total(hand.cards()))
         || is_total(dealer)
         || (is_dealer_partial && (12..=26).contains(&number))
-        || (hands.len() > 1 && number as usize <= hands.len())
+        || (hands.len() > 1 && number <= hands.len() as u64)
 }
 
 /// `None` for a remark that names no result, such as "split".
